@@ -1,0 +1,1 @@
+"""The mathematics and the files of Marginlab. Nothing here imports Qt."""

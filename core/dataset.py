@@ -1,0 +1,116 @@
+"""Labelled points in the plane. A dataset never changes: each edit returns a new one."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .arrays import MAX_CLASSES, Floats, Indices, Mask, as_points, check_count, signs_of
+
+BY_HAND = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    X: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    """(n, 2) coordinates."""
+    y: NDArray[np.uint8] = field(default_factory=lambda: np.empty(0, np.uint8))
+    """(n,) indices into `class_names`."""
+    origin: NDArray[np.uint16] = field(default_factory=lambda: np.empty(0, np.uint16))
+    """(n,) the id of the generator that drew each point, or BY_HAND."""
+    class_names: tuple[str, ...] = ("A", "B")
+    positive: int = 1
+    """Which of two classes is +1."""
+    axis_names: tuple[str, str] = ("x₁", "x₂")
+
+    def __post_init__(self) -> None:
+        check_count(len(self.X))
+        if not 2 <= len(self.class_names) <= MAX_CLASSES:
+            raise ValueError(f"A scene has 2 to {MAX_CLASSES} classes, not {len(self.class_names)}.")
+        if self.positive not in (0, 1):
+            raise ValueError(f"The positive class must be 0 or 1, not {self.positive}.")
+        if not len(self.X) == len(self.y) == len(self.origin):
+            raise ValueError("Each point needs one class and one origin.")
+        for array in (self.X, self.y, self.origin):
+            array.flags.writeable = False
+
+    @classmethod
+    def of(cls, X: ArrayLike, y: ArrayLike, class_names: tuple[str, ...] = ("A", "B")) -> "Dataset":
+        return cls(class_names=class_names).added(X, y)
+
+    def __len__(self) -> int:
+        return len(self.X)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Dataset)
+            and (self.class_names, self.positive, self.axis_names)
+            == (other.class_names, other.positive, other.axis_names)
+            and np.array_equal(self.y, other.y)
+            and np.array_equal(self.X, other.X)
+            and np.array_equal(self.origin, other.origin)
+        )
+
+    @property
+    def is_two_class(self) -> bool:
+        return len(self.class_names) == 2
+
+    @cached_property
+    def counts(self) -> tuple[int, ...]:
+        """How many points each class has."""
+        return tuple(int(np.count_nonzero(self.y == label)) for label in range(len(self.class_names)))
+
+    def signs(self) -> Floats:
+        """(n,) +1 for the positive class and −1 for the other."""
+        return signs_of(self.y == self.positive)
+
+    def subset(self, rows: Indices | Mask | slice) -> "Dataset":
+        return replace(self, X=self.X[rows], y=self.y[rows], origin=self.origin[rows])
+
+    def without_points(self) -> "Dataset":
+        # Not a slice, which would keep the whole of each array alive.
+        return self.subset(np.empty(0, np.intp))
+
+    def spliced(self, start: int, stop: int, rows: "Dataset") -> "Dataset":
+        """The points of `rows` in place of those from `start` to `stop`."""
+        return replace(
+            self,
+            X=np.concatenate([self.X[:start], rows.X, self.X[stop:]]),
+            y=np.concatenate([self.y[:start], rows.y, self.y[stop:]]),
+            origin=np.concatenate([self.origin[:start], rows.origin, self.origin[stop:]]),
+        )
+
+    def added(self, X: ArrayLike, y: ArrayLike, origin: int = BY_HAND) -> "Dataset":
+        """More points at the end. `y` is one class for all, or one for each."""
+        points = as_points(X)
+        labels = np.broadcast_to(self._checked_labels(y), len(points))
+        rows = replace(self, X=points.view(), y=labels, origin=np.full(len(points), origin, np.uint16))
+        return self.spliced(len(self), len(self), rows)
+
+    def removed(self, rows: Indices | Mask) -> "Dataset":
+        keep = np.ones(len(self), bool)
+        keep[rows] = False
+        return self.subset(keep)
+
+    def moved(self, rows: Indices, positions: ArrayLike) -> "Dataset":
+        X = self.X.copy()
+        X[rows] = as_points(positions)
+        return replace(self, X=X, origin=self._taken_in_hand(rows))
+
+    def relabelled(self, rows: Indices, labels: ArrayLike) -> "Dataset":
+        y = self.y.copy()
+        y[rows] = self._checked_labels(labels)
+        return replace(self, y=y, origin=self._taken_in_hand(rows))
+
+    def _taken_in_hand(self, rows: Indices) -> NDArray[np.uint16]:
+        """An edited point leaves its generator, so that sampling again does not undo the edit."""
+        origin = self.origin.copy()
+        origin[rows] = BY_HAND
+        return origin
+
+    def _checked_labels(self, y: ArrayLike) -> NDArray[np.uint8]:
+        labels = np.asarray(y)
+        if labels.size and not (labels.min() >= 0 and labels.max() < len(self.class_names)):
+            raise ValueError(f"A class index must lie between 0 and {len(self.class_names) - 1}.")
+        return labels.astype(np.uint8)

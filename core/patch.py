@@ -1,0 +1,63 @@
+"""The difference between two datasets: what undo, the solver process and a run's log keep."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .arrays import Indices, Mask
+from .dataset import Dataset
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """`old` gives way to `new`. Both carry the class and axis names of their side."""
+
+    rows: Indices | None
+    """The rows that are overwritten, or None if a block that begins at `start` is replaced."""
+    start: int
+    old: Dataset
+    new: Dataset
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Patch)
+            and (self.start, self.old, self.new) == (other.start, other.old, other.new)
+            and np.array_equal(np.asarray(self.rows), np.asarray(other.rows))
+        )
+
+    def inverse(self) -> "Patch":
+        return replace(self, old=self.new, new=self.old)
+
+    def apply(self, data: Dataset) -> Dataset:
+        if self.rows is None:
+            data = data.spliced(self.start, self.start + len(self.old), self.new)
+        elif len(self.rows):
+            X, y, origin = data.X.copy(), data.y.copy(), data.origin.copy()
+            X[self.rows], y[self.rows], origin[self.rows] = self.new.X, self.new.y, self.new.origin
+            data = replace(data, X=X, y=y, origin=origin)
+        return replace(self.new, X=data.X, y=data.y, origin=data.origin)
+
+
+def difference(old: Dataset, new: Dataset) -> Patch:
+    """The patch that turns `old` into `new`."""
+    if len(old) == len(new):
+        rows = np.empty(0, np.intp) if old is new else np.flatnonzero(_differs(old, new))
+        return Patch(rows, 0, old.subset(rows), new.subset(rows))
+    shared = min(len(old), len(new))
+    head = _leading_false(_differs(old.subset(slice(shared)), new.subset(slice(shared))))
+    rest = shared - head
+    ends = _differs(old.subset(slice(len(old) - rest, None)), new.subset(slice(len(new) - rest, None)))
+    tail = _leading_false(ends[::-1])
+    return Patch(
+        None, head, old.subset(np.arange(head, len(old) - tail)), new.subset(np.arange(head, len(new) - tail))
+    )
+
+
+def _differs(a: Dataset, b: Dataset) -> Mask:
+    # Two adjacent booleans read as one 16-bit number: far quicker than any(axis=1).
+    moved = (a.X.ravel() != b.X.ravel()).view(np.uint16).astype(bool)
+    return np.asarray(moved | (a.y != b.y) | (a.origin != b.origin))
+
+
+def _leading_false(mask: Mask) -> int:
+    return int(mask.argmax()) if mask.any() else len(mask)

@@ -1,0 +1,31 @@
+"""How long work says that it is still alive, without knowing who listens."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+Listener = Callable[[float | None], None]
+
+_listener: ContextVar[Listener | None] = ContextVar("progress_listener", default=None)
+
+
+class Cancelled(Exception):
+    """A listener raises this to stop the work that reports to it."""
+
+
+def report(fraction: float | None = None) -> None:
+    """Tell the listener how much is done, from 0 to 1, or None if that is unknown.
+
+    Call it at least once a second: the window takes a long silence for a hang.
+    """
+    if (listener := _listener.get()) is not None:
+        listener(fraction)
+
+
+@contextmanager
+def listening(listener: Listener) -> Iterator[None]:
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
