@@ -37,7 +37,7 @@ class Line:
         return math.hypot(*self.w)
 
     def decision(self, X: ArrayLike) -> Floats:
-        return as_points(X) @ np.array(self.w) + self.b
+        return np.asarray(as_points(X) @ np.array(self.w) + self.b)
 
     def field(self, xs: Floats, ys: Floats) -> Floats:
         return self.w[0] * xs + (self.w[1] * ys + self.b)[:, np.newaxis]
