@@ -1,0 +1,142 @@
+"""A rule meets the points: the inputs, the teacher signals, their order and the rates that are stable."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Floats, Indices
+from .least_squares import COORDINATE_NOISE, SMALLEST_SIZE, Summary, taught_classes
+from .run import Rule
+
+DECAY_EPOCHS = 10
+"""A decaying rate is ρ / (1 + epochs / DECAY_EPOCHS)."""
+
+# Small sets are shuffled many epochs at a time, about this many rows in all.
+SHUFFLED_TOGETHER = 4096
+
+Rows = Indices | slice
+
+
+class Problem:
+    """Weights are (k, 3) rows (w0, w1, w2). `own` weights are those that multiply `inputs`.
+
+    They are the user's weights unless the inputs are standardised. A tick counts steps from the beginning
+    of epoch 0, as if every epoch had been as long as it is here.
+    """
+
+    def __init__(self, summary: Summary, rule: Rule) -> None:
+        self.summary, self.data, self.rule = summary, summary.data, rule
+        self.is_perceptron = rule.learner == "perceptron"
+        self.is_online = rule.mode == "online" and len(self.data) > 0
+        self.is_shuffled = rule.shuffle and self.is_online
+        self.is_decaying = rule.schedule == "decaying"
+        self.is_normalised = rule.schedule == "normalised" and self.is_online
+        self.has_partial_sums = rule.partial_sums and not self.is_online and not self.is_perceptron
+        self.steps_per_epoch = len(self.data) if self.is_online else 1
+        self.classes = taught_classes(self.data)
+        self.bowl, self.rank = summary.solve(rule.bias, rule.signals)
+        self.mean, self.scale = np.zeros(2), np.ones(2)
+        if rule.standardise:
+            # Taking off the mean would bring a bias in by the back door.
+            self.mean = summary.mean if rule.bias else self.mean
+            spread = summary.deviation if rule.bias else summary.size
+            self.scale = np.where(spread > COORDINATE_NOISE * summary.size + SMALLEST_SIZE, spread, 1.0)
+        self.root = summary.root(rule.bias, self.mean, self.scale)
+        _, slopes, directions = np.linalg.svd(self.root)
+        self.curvatures = np.maximum(slopes[: self.rank], SMALLEST_SIZE) ** 2
+        """The eigenvalues of X̃ᵀX̃ that are not zero, largest first."""
+        self.directions = directions[: self.rank]
+        """Their eigenvectors, as rows. No step moves the weights in any other direction."""
+        self._orders: dict[int, Indices] = {}
+
+    def inputs(self, rows: Rows) -> Floats:
+        """(m, 3) x̃ for each row."""
+        points = self.data.X[rows]
+        inputs = np.full((3, len(points)), float(self.rule.bias))
+        inputs[1:] = points.T
+        if self.rule.standardise:
+            inputs[1:] = (inputs[1:] - self.mean[:, np.newaxis]) / self.scale[:, np.newaxis]
+        return inputs.T
+
+    def teachers(self, rows: Rows) -> Floats:
+        """(m, k) t for each row and discriminant."""
+        low, high = self.rule.signals
+        return np.where(self.data.y[rows, np.newaxis] == self.classes, high, low)
+
+    def to_own(self, weights: Floats) -> Floats:
+        return np.column_stack([weights[:, 0] + weights[:, 1:] @ self.mean, weights[:, 1:] * self.scale])
+
+    def to_user(self, own: Floats) -> Floats:
+        w = own[:, 1:] / self.scale
+        return np.column_stack([own[:, 0] - w @ self.mean, w])
+
+    def rows(self, tick: int, count: int) -> Indices:
+        """The rows that `count` online steps present, from `tick` on."""
+        n = len(self.data)
+        if not self.is_shuffled:
+            return (tick % n + np.arange(count)) % n
+        epochs = max(1, SHUFFLED_TOGETHER // n)
+        group, offset = divmod(tick, epochs * n)
+        if group not in self._orders:
+            rng = np.random.default_rng([self.rule.seed, group])
+            self._orders = {group: rng.permuted(np.tile(np.arange(n), (epochs, 1)), axis=1).ravel()}
+        rows = self._orders[group][offset : offset + count]
+        if len(rows) < count:
+            return np.concatenate([rows, self.rows(tick + len(rows), count - len(rows))])
+        return rows
+
+    def rates(self, tick: int, count: int, decay_from: int) -> Floats:
+        """ρ for each of `count` steps from `tick` on, where a decay began in epoch `decay_from`."""
+        if not self.is_decaying:
+            return np.full(count, self.rate)
+        epochs = (tick + np.arange(count)) // self.steps_per_epoch - decay_from
+        return self.rate / (1 + epochs / DECAY_EPOCHS)
+
+    def gains(self, rates: Floats, inputs: Floats) -> Floats:
+        """What multiplies error·x̃ in each online step: ρ, or ρ/‖x̃‖² if normalised."""
+        if not self.is_normalised:
+            return rates
+        squares = np.einsum("ij,ij->i", inputs, inputs)
+        return np.asarray(rates / np.where(squares > SMALLEST_SIZE**2, squares, np.inf))
+
+    @property
+    def rate(self) -> float:
+        return self.rule.rate or self.stable_rate
+
+    @property
+    def condition(self) -> float:
+        return float(self.curvatures[0] / self.curvatures[-1]) if self.rank else 1.0
+
+    @property
+    def mean_square(self) -> float:
+        """The mean of ‖x̃‖²."""
+        return float(self.curvatures.sum()) / len(self.data)
+
+    @cached_property
+    def rate_limit(self) -> float | None:
+        """Below this rate the weights cannot diverge. None if that is so at any rate."""
+        if self.is_perceptron or self.rank == 0:
+            return None
+        if self.is_normalised:
+            return 2.0
+        if not self.is_online:
+            return 2 / float(self.curvatures[0])
+        inputs = self.inputs(slice(None))
+        return 2 / max(float(np.einsum("ij,ij->i", inputs, inputs).max()), SMALLEST_SIZE**2)
+
+    @property
+    def is_safe(self) -> bool:
+        return self.rate_limit is None or (self.rate < self.rate_limit and not self.has_partial_sums)
+
+    @cached_property
+    def stable_rate(self) -> float:
+        if self.rate_limit is None:
+            return 1.0
+        if self.has_partial_sums:
+            # The first point's term is applied n times over.
+            return self.rate_limit / 2 / len(self.data)
+        if not self.is_online or self.is_decaying:
+            return self.rate_limit / 2
+        # An epoch then does about as much as a batch step. More would make the line swing with each class.
+        calm = float(min(2 / self.curvatures[0], 0.2 / self.curvatures[-1]))
+        return min(self.rate_limit / 2, calm * self.mean_square if self.is_normalised else calm)
