@@ -1,0 +1,53 @@
+"""The only file that talks to quadprog."""
+
+from functools import cache
+
+import numpy as np
+import quadprog
+
+from ..arrays import Floats, Mask
+
+PROXIMAL = 1e-8
+"""The weight of ‖step‖², against 1 for the kernel. quadprog needs a strictly convex objective."""
+
+ROOM = 1e-6
+"""About how far each bound is moved outwards: far above quadprog's rounding, which is 1e-16 / PROXIMAL."""
+
+
+def best_step(gram: Floats, residual: Floats, low: Floats, high: Floats) -> tuple[Floats, Mask, Mask]:
+    """Minimise ½ δᵀ·gram·δ − residualᵀδ subject to Σδ = 0 and low ≤ δ ≤ high, where low ≤ 0 ≤ high.
+
+    Returns δ, and which of its entries are held at `low` and at `high`.
+
+    quadprog loops for ever if rounding makes it swap tied constraints. Here the constraints are
+    bounds and one sum, so they can depend on each other only when every δᵢ is at a bound and those
+    bounds add up to 0. Moving each bound outwards by its own irrational amount rules that out.
+    """
+    size = len(residual)
+    residual = residual - residual.mean()
+    force = np.abs(residual).max()
+    if force == 0:
+        return np.zeros(size), low == 0, high == 0
+    # In these units the matrix and the residual are at most 1, and the box is at least 1 wide.
+    unit = 1 / max(gram.diagonal().max() / force, 1 / (high[0] - low[0]), 1e-300)
+    identity, constraints, room = _constants(size)
+    limits = np.concatenate(([0], low / unit, high / -unit)) - room
+    step, *_, active = quadprog.solve_qp(
+        gram * (unit / force) + PROXIMAL * identity,
+        residual / force,
+        constraints,
+        np.maximum(limits, -1e30),
+        meq=1,
+    )
+    held = np.zeros(2 * size + 2, bool)
+    held[active] = True
+    return step * unit, held[2 : size + 2], held[size + 2 :]
+
+
+@cache
+def _constants(size: int) -> tuple[Floats, Floats, Floats]:
+    identity = np.eye(size)
+    constraints = np.hstack([np.ones((size, 1)), identity, -identity])
+    room = ROOM * (1 + np.random.default_rng(0).random(2 * size + 1))
+    room[0] = 0
+    return identity, constraints, room
