@@ -51,12 +51,8 @@ class Bowl:
     """(k, 3) the least-squares weights."""
     least: float
 
-    def height(self, offset: Floats) -> float:
-        """½ Σₚ g(xₚ)² for the weights `offset`: how far J lies above its floor, that far from the optimum."""
-        return float(np.sum((offset @ self.root.T) ** 2) / 2)
-
     def cost(self, weights: ArrayLike) -> float:
-        return self.least + self.height(np.asarray(weights) - self.optimum)
+        return self.least + float(np.sum(((np.asarray(weights) - self.optimum) @ self.root.T) ** 2)) / 2
 
     def section(
         self, axes: tuple[int, int], weights: ArrayLike, third: Third = "fixed", row: int = 0

@@ -63,6 +63,5 @@ def _is_small(problem: Problem, offset: Floats, tolerance: float) -> bool:
 
 
 def _output_change(problem: Problem, offset: Floats) -> float:
-    low, high = problem.rule.signals
     mean_square = np.sum((offset @ problem.root.T) ** 2) / (len(problem.data) * len(offset))
-    return float(np.sqrt(mean_square)) / ((high - low) / 2)
+    return float(np.sqrt(mean_square)) / problem.half_gap

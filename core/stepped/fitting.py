@@ -73,7 +73,7 @@ def train_widrow_hoff(
     steps = (
         as_whole(epochs, "epochs") * problem.steps_per_epoch if steps is None else as_whole(steps, "steps")
     )
-    run = Run(rule, ((b0, *np.asarray(w0)),), steps)
+    run = Run(rule).with_start([[b0, *np.asarray(w0)]]).at(steps)
     leg = Leg(problem, Handover(0, np.array(run.start), rule))
     reached = leg.reach(steps)
     weights = leg.weights(reached)[0]

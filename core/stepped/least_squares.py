@@ -1,9 +1,12 @@
 """All that the squared error needs to know of the points, in one small triangular matrix."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ..arrays import Floats, Indices
 from ..dataset import Dataset
+from ..progress import report
 from .bowl import Bowl
 
 # What rounding may have done to a coordinate, relative to its size, and to the factorisation.
@@ -11,6 +14,13 @@ COORDINATE_NOISE = 2 * np.finfo(float).eps
 FACTOR_NOISE = 1e-13
 SMALLEST_SIZE = 1e-60
 CHUNK = 8192
+
+
+def chunks(count: int) -> Iterator[slice]:
+    """All of `count` rows, in pieces that fit the processor's cache."""
+    for first in range(0, count, CHUNK):
+        report()
+        yield slice(first, first + CHUNK)
 
 
 def taught_classes(data: Dataset) -> Indices:
@@ -30,10 +40,10 @@ class Summary:
         self.anchor = data.X[0] if len(data) else np.zeros(2)
         classes = taught_classes(data)
         R = np.zeros((3 + len(classes),) * 2)
-        for first in range(0, len(data), CHUNK):
-            X, y = data.X[first : first + CHUNK], data.y[first : first + CHUNK]
+        for rows in chunks(len(data)):
+            X, y = data.X[rows], data.y[rows]
             columns = np.vstack([np.ones(len(X)), *(X.T - self.anchor[:, np.newaxis]), y == classes[:, None]])
-            R = np.linalg.qr(np.hstack([R.T, columns]).T, mode="r")
+            R = np.asarray(np.linalg.qr(np.hstack([R.T, columns]).T, mode="r"))
         self.R = R
         count = max(len(data), 1)
         self.mean = self.anchor + R[0, 0] * R[0, 1:3] / count

@@ -77,7 +77,7 @@ class Leg:
 
     def cost(self, step: int) -> float:
         if self.problem.is_perceptron:
-            return perceptron.criterion(self.problem, self._own(step))[0]
+            return perceptron.criterion(self.problem, self._own(step))
         return self.problem.bowl.cost(self.weights(step))
 
     def errors(self, step: int) -> int:
@@ -90,7 +90,7 @@ class Leg:
         if step > self.origin.step and self.reach(step + 1) <= step:
             return "diverged"
         if self.problem.is_perceptron:
-            return "converged" if perceptron.criterion(self.problem, self._own(step))[1] else "running"
+            return "converged" if perceptron.is_finished(self.problem, self._own(step)) else "running"
         return judge(self._track, step - self._track_step) if step >= self._track_step else "running"
 
     def last(self, step: int) -> Update | None:
@@ -107,7 +107,7 @@ class Leg:
         elif problem.has_partial_sums:
             gradient = (old - new) / rate
         elif problem.is_perceptron:
-            gradient = perceptron.gradient(problem.inputs(slice(None)), problem.teachers(slice(None)), old)
+            gradient = perceptron.gradient(problem, old)
         else:
             gradient = (self.weights(step - 1) - problem.bowl.optimum) @ problem.bowl.root.T @ problem.root
         mean, scale = (

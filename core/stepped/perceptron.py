@@ -1,8 +1,11 @@
 """The perceptron rule: a point moves the weights only if it is not strictly on its own side."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ..arrays import Floats
+from .least_squares import chunks
 from .problem import Problem
 
 
@@ -26,24 +29,33 @@ def errors(g: Floats, teachers: Floats) -> Floats:
     return np.where(is_wrong[:, np.newaxis], 1.0 * is_rival - is_own, 0.0)
 
 
-def gradient(inputs: Floats, teachers: Floats, weights: Floats) -> Floats:
+def gradient(problem: Problem, weights: Floats) -> Floats:
     """(k, 3) Σₚ eₚ x̃ₚ."""
-    return errors(outputs(inputs, weights), teachers).T @ inputs
+    return np.asarray(sum((e.T @ x for x, _, e in _survey(problem, weights)), np.zeros_like(weights)))
 
 
-def criterion(problem: Problem, weights: Floats) -> tuple[float, bool]:
-    """Σ e·g, which is how far the wrong points are from being right, and whether there are none."""
-    g = outputs(problem.inputs(slice(None)), weights)
-    e = errors(g, problem.teachers(slice(None)))
-    return abs(float(np.sum(e * g))), not e.any()
+def criterion(problem: Problem, weights: Floats) -> float:
+    """Σₚ eₚ·g(xₚ): how far the wrong points are from being right."""
+    return float(sum(np.sum(e * g) for _, g, e in _survey(problem, weights)))
+
+
+def is_finished(problem: Problem, weights: Floats) -> bool:
+    return not any(e.any() for _, _, e in _survey(problem, weights))
+
+
+def _survey(problem: Problem, weights: Floats) -> Iterator[tuple[Floats, Floats, Floats]]:
+    """x̃, g and e of all the points, a chunk at a time."""
+    for rows in chunks(len(problem.data)):
+        inputs = problem.inputs(rows)
+        g = outputs(inputs, weights)
+        yield inputs, g, errors(g, problem.teachers(rows))
 
 
 def take_steps(problem: Problem, weights: Floats, tick: int, rates: Floats) -> Floats:
     """The weights after one step at each of `rates`, from `tick` on."""
     if not problem.is_online:
-        inputs, teachers = problem.inputs(slice(None)), problem.teachers(slice(None))
         for rate in rates:
-            weights = weights - rate * gradient(inputs, teachers, weights)
+            weights = weights - rate * gradient(problem, weights)
         return weights
     rows = problem.rows(tick, len(rates))
     inputs = problem.inputs(rows)

@@ -5,11 +5,14 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Floats, Indices
-from .least_squares import COORDINATE_NOISE, SMALLEST_SIZE, Summary, taught_classes
+from .least_squares import COORDINATE_NOISE, SMALLEST_SIZE, Summary, chunks, taught_classes
 from .run import Rule
 
 DECAY_EPOCHS = 10
 """A decaying rate is ρ / (1 + epochs / DECAY_EPOCHS)."""
+
+CALM = 0.05
+"""The default online rate swings g by about this share of `half_gap`, or less."""
 
 # Small sets are shuffled many epochs at a time, about this many rows in all.
 SHUFFLED_TOGETHER = 4096
@@ -96,7 +99,7 @@ class Problem:
         """What multiplies error·x̃ in each online step: ρ, or ρ/‖x̃‖² if normalised."""
         if not self.is_normalised:
             return rates
-        squares = np.einsum("ij,ij->i", inputs, inputs)
+        squares = _squares(inputs)
         return np.asarray(rates / np.where(squares > SMALLEST_SIZE**2, squares, np.inf))
 
     @property
@@ -106,6 +109,12 @@ class Problem:
     @property
     def condition(self) -> float:
         return float(self.curvatures[0] / self.curvatures[-1]) if self.rank else 1.0
+
+    @property
+    def half_gap(self) -> float:
+        """The distance from a teacher signal to the boundary."""
+        low, high = self.rule.signals
+        return (high - low) / 2
 
     @property
     def mean_square(self) -> float:
@@ -121,8 +130,8 @@ class Problem:
             return 2.0
         if not self.is_online:
             return 2 / float(self.curvatures[0])
-        inputs = self.inputs(slice(None))
-        return 2 / max(float(np.einsum("ij,ij->i", inputs, inputs).max()), SMALLEST_SIZE**2)
+        longest = max(_squares(self.inputs(rows)).max() for rows in chunks(len(self.data)))
+        return 2 / max(float(longest), SMALLEST_SIZE**2)
 
     @property
     def is_safe(self) -> bool:
@@ -137,6 +146,26 @@ class Problem:
             return self.rate_limit / 2 / len(self.data)
         if not self.is_online or self.is_decaying:
             return self.rate_limit / 2
-        # An epoch then does about as much as a batch step. More would make the line swing with each class.
-        calm = float(min(2 / self.curvatures[0], 0.2 / self.curvatures[-1]))
-        return min(self.rate_limit / 2, calm * self.mean_square if self.is_normalised else calm)
+        swing = self._swing() / self.mean_square if self.is_normalised else self._swing()
+        return min(self.rate_limit / 2, CALM * self.half_gap / swing if swing else np.inf)
+
+    def _swing(self) -> float:
+        """How far an epoch in order pushes g from the optimum, in root mean square and for each unit of ρ.
+
+        The gradients at the optimum add up to 0, but only by the end. Before point p the weights are off by
+        ρ times their sum so far, which is large where one class comes after another.
+        """
+        optimum = self.to_own(self.bowl.optimum)
+        total, squares = np.zeros((*optimum.shape, 1)), 0.0
+        for rows in chunks(len(self.data)):
+            inputs = self.inputs(rows).T
+            gradients = (optimum @ inputs - self.teachers(rows).T)[:, np.newaxis] * inputs
+            sums = total + gradients.cumsum(axis=2)
+            squares += np.sum(np.einsum("kin,in->kn", sums - gradients, inputs) ** 2)
+            total = sums[..., -1:]
+        return float(np.sqrt(squares / (len(self.data) * len(optimum))))
+
+
+def _squares(inputs: Floats) -> Floats:
+    """‖x̃‖² for each row."""
+    return np.asarray(np.einsum("ij,ij->i", inputs, inputs))

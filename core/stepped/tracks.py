@@ -14,11 +14,13 @@ from ..progress import report
 from . import perceptron
 from .affine import apply, chain, then
 from .problem import Problem
-from .widrow_hoff import BLOCK, steps_as_map
+from .widrow_hoff import steps_as_map
 
+BLOCK = 4096
+"""How many steps are worked out in one go."""
 GROWTH = 1e8
 """A run has diverged when J has grown by this factor."""
-LARGEST_COST = 1e200
+LARGEST_WEIGHT = 1e100
 CHECKPOINTS = 512
 RECENT_STEPS = 8
 
@@ -30,7 +32,7 @@ class Track(ABC):
         self.problem, self.start, self.tick, self.decay_from = problem, start, tick, decay_from
         self.usual_cost = max(self.cost(start), len(problem.data) * len(start) / 2)
         """J at the start or, if that is less, with every g wrong by 1."""
-        self._ceiling = LARGEST_COST if problem.is_safe else min(GROWTH * self.usual_cost, LARGEST_COST)
+        self._ceiling = np.inf if problem.is_safe else GROWTH * self.usual_cost
         self._inspected = 0
         self._last_step: int | None = None
         self._recent: dict[int, Floats] = {}
@@ -51,7 +53,7 @@ class Track(ABC):
         return self.problem.bowl.cost(self.problem.to_user(weights))
 
     def is_bounded(self, weights: Floats) -> bool:
-        return self.cost(weights) <= self._ceiling
+        return bool(np.abs(weights).max() <= LARGEST_WEIGHT) and self.cost(weights) <= self._ceiling
 
     def reach(self, step: int) -> int:
         """`step`, or the last step before the weights grew out of bounds."""

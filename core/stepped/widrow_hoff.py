@@ -3,12 +3,9 @@
 import numpy as np
 
 from ..arrays import Floats
-from ..progress import report
 from .affine import chain, then
-from .problem import Problem, Rows
-
-BLOCK = 4096
-"""How many maps are held in memory at once."""
+from .least_squares import chunks
+from .problem import Problem
 
 
 def steps_as_map(problem: Problem, tick: int, rates: Floats) -> Floats:
@@ -34,9 +31,7 @@ def _partial_sums(problem: Problem, rate: float) -> Floats:
     """One pass of: s ← s − ρ (g − t) x̃, then w̃ ← w̃ + s. It is a map of (w̃, s), and s starts at 0."""
     weights_and_teachers = [0, 1, 2, *range(6, 6 + len(problem.classes))]
     whole = np.zeros((6, 6 + len(problem.classes)))
-    for first in range(0, len(problem.data), BLOCK):
-        report()
-        rows: Rows = slice(first, first + BLOCK)
+    for rows in chunks(len(problem.data)):
         descents = _descents(problem.inputs(rows), problem.teachers(rows), rate)
         steps = np.zeros((len(descents), *whole.shape))
         steps[:, :, weights_and_teachers] = np.tile(descents, (1, 2, 1))
