@@ -1,0 +1,102 @@
+"""The chosen columns of a table, gathered into arrays block by block."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Protocol
+
+import numpy as np
+
+from ...arrays import MAX_COORDINATE, Floats, Indices
+from .cells import Cell, Row, ambiguous_mark, quoted, to_number
+from .limits import MAX_LABELS, check_rows
+
+BLOCK_CELLS = 50_000
+"""The work between two reports of progress."""
+MARK_NAMES = {".": "point", ",": "comma"}
+
+
+@dataclass(frozen=True)
+class NumberStyle:
+    decimal: str = "."
+    doubtful: str = ""
+    """The marks that the table leaves in doubt in a number such as 1,234."""
+
+
+class Columns:
+    """Some columns of numbers, with NaN where one is missing, and one column of labels."""
+
+    def __init__(
+        self, numbers: Sequence[int], label: int, names: Sequence[str], style: NumberStyle, unit: str
+    ) -> None:
+        self.numbers, self.label, self.style = numbers, label, style
+        self._names, self._unit = names, unit
+        self.spellings: defaultdict[Cell, int] = defaultdict(count().__next__)
+        """A code for each way in which a label is written."""
+        self._values: list[Floats] = [np.empty((0, len(numbers)))]
+        self._codes: list[Indices] = [np.empty(0, np.intp)]
+        self._count = 0
+
+    def add_arrays(self, values: Floats, codes: Indices) -> None:
+        self._values.append(values)
+        self._codes.append(codes)
+        self._count += len(codes)
+        check_rows(self._count)
+        if len(self.spellings) > MAX_LABELS:
+            raise ValueError(
+                f"Column {quoted(self._names[self.label])} holds more than {MAX_LABELS:,} different "
+                "values. Choose a column of classes as the label."
+            )
+
+    def add_rows(self, rows: Iterable[Row]) -> None:
+        """Rows that hold just the chosen cells, the label last."""
+        values, codes = [], []
+        for line, cells in rows:
+            codes.append(self.spellings[cells.pop()])
+            for column, cell in zip(self.numbers, cells, strict=True):
+                values.append(self._number(line, column, cell))
+        self.add_arrays(np.array(values).reshape(len(codes), len(self.numbers)), np.array(codes, np.intp))
+
+    def arrays(self) -> tuple[Floats, Indices]:
+        """(n, len(numbers)) values and (n,) codes of `spellings`."""
+        return np.concatenate(self._values), np.concatenate(self._codes)
+
+    def _number(self, line: int, column: int, cell: Cell) -> float:
+        value = to_number(cell, self.style.decimal)
+        if value is None:
+            cause = "is not a number"
+            if any(to_number(cell, mark) is not None for mark in MARK_NAMES):
+                cause += f" when the decimal mark is a {MARK_NAMES[self.style.decimal]}"
+        elif abs(value) > MAX_COORDINATE:
+            cause = f"is too large: coordinates must be finite and within ±{MAX_COORDINATE:.0e}"
+        elif (mark := ambiguous_mark(cell)) and mark in self.style.doubtful:
+            cause = (
+                f"is ambiguous: its {MARK_NAMES[mark]} may mark decimals or thousands. Set the decimal mark"
+            )
+        else:
+            return value
+        raise ValueError(
+            f"{self._unit} {line}, column {quoted(self._names[column])}: {quoted(cell)} {cause}."
+        )
+
+
+class Body(Protocol):
+    """The data of a table, in whichever format."""
+
+    @property
+    def names(self) -> tuple[str, ...]: ...
+
+    @property
+    def head(self) -> list[list[Cell]]:
+        """The first rows of data, each with one cell for each name."""
+
+    @property
+    def sample(self) -> list[list[Cell]]:
+        """Sound rows from all through the table, in order."""
+
+    @property
+    def note(self) -> str:
+        """What was passed over that the user might have taken for data."""
+
+    def read(self, numbers: Sequence[int], label: int) -> Columns: ...

@@ -1,0 +1,173 @@
+"""The data in rows of cells, whether those come from text or from a sheet."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Protocol
+
+from ...progress import report
+from ...text import counted
+from .cells import Cell, Row, any_number, decimal_marks, is_blank, is_comment, name_of, quoted, text_of
+from .columns import BLOCK_CELLS, Columns, NumberStyle
+from .delimited import Delimited
+from .layout import Shape, find_layout
+from .limits import SPARE_ROWS, check_columns
+
+HEAD_ROWS = 200
+SAMPLE_ROWS = 500
+SAMPLE_CELLS = 20_000
+FOOT_ROWS = 20
+_SUMMARY = re.compile(r"((grand |sub)?totals?|sum|mean|average|summe|gesamt|somme|合計|平均|المجموع):?", re.I)
+
+
+class Grid(Protocol):
+    unit: str
+    """What a message calls a row."""
+    separator: str
+
+    def __len__(self) -> int: ...
+
+    def rows(self, start: int) -> Iterator[Row]: ...
+
+
+class GridBody:
+    def __init__(self, grid: Grid, decimal: str | None, header: bool | None) -> None:
+        self._grid = grid
+        head = _first_rows(grid)
+        spread = self._spread(head)
+        self._shape = shape = Shape.of([cells for _, cells in head + spread])
+        self._layout = layout = find_layout(head, shape, header)
+        self.has_header = bool(layout.header)
+        self._width = max(shape.width, len(layout.header))
+        names = [name_of(cell) for cell in self._padded(layout.header)]
+        self.names = tuple(name or f"Column {column + 1}" for column, name in enumerate(names))
+        self._stop, summaries = self._find_foot()
+        self.note = self._describe([*layout.passed_over, *summaries])
+        self.head = [self._padded(cells) for _, cells in self._data(head)]
+        self.sample = [self._padded(cells) for _, cells in self._data(head + spread) if self._fits(cells)]
+        self.style = NumberStyle(decimal) if decimal else self._guess_style()
+
+    def read(self, numbers: Sequence[int], label: int) -> Columns:
+        grid, chosen = self._grid, [*numbers, label]
+        if self._layout.misfit and grid.separator != " ":
+            line, cells = self._layout.misfit
+            raise ValueError(
+                f"{grid.unit} {line} names {len(cells)} columns, but line {self._layout.start} has "
+                f"{counted(self._shape.width, 'cell')}. Check the separator, or say that there is no header."
+            )
+        columns = Columns(numbers, label, self.names, self.style, grid.unit)
+        width, header = self._shape.width, self._layout.header
+        start = self._layout.start - 1
+        while start < self._stop:
+            report(start / self._stop)
+            stop = min(start + BLOCK_CELLS // self._width, self._stop)
+            if not (isinstance(grid, Delimited) and grid.read_clean(start, stop, width, header, columns)):
+                rows, stop = self._block(start, stop)
+                columns.add_rows(self._picked(row, chosen) for row in self._data(rows))
+            start = stop
+        return columns
+
+    def _block(self, start: int, stop: int) -> tuple[list[Row], int]:
+        """The rows that start before index `stop`, and the index of the next. A row may span lines."""
+        rows = []
+        for row in self._grid.rows(start):
+            if row[0] > stop:
+                return rows, row[0] - 1
+            rows.append(row)
+        return rows, len(self._grid)
+
+    def _data(self, rows: Iterable[Row]) -> Iterator[Row]:
+        for line, cells in rows:
+            if self._layout.start <= line <= self._stop and not (
+                is_blank(cells) or self._shape.is_remark(cells) or cells == self._layout.header
+            ):
+                yield line, cells
+
+    def _fits(self, cells: Sequence[Cell]) -> bool:
+        return len(cells) >= self._shape.filled and is_blank(cells[self._width :])
+
+    def _padded(self, cells: list[Cell]) -> list[Cell]:
+        return [*cells[: self._width], *[""] * (self._width - len(cells))]
+
+    def _picked(self, row: Row, chosen: Sequence[int]) -> Row:
+        line, cells = row
+        if len(cells) != self._width:
+            if len(cells) == 1 and text_of(cells[0]).count('"') % 2:
+                raise ValueError(f"{self._grid.unit} {line} opens a quotation mark that is never closed.")
+            if not self._fits(cells):
+                raise ValueError(
+                    f"{self._grid.unit} {line} has {counted(len(cells), 'cell')} where the other rows have "
+                    f"{self._shape.width}. It starts with {quoted(cells[0])}."
+                )
+            cells = self._padded(cells)
+        return line, [cells[column] for column in chosen]
+
+    def _spread(self, head: Sequence[Row]) -> list[Row]:
+        """Rows from all through the rest, since a table is often sorted by its label."""
+        if not head:
+            return []
+        rest = range(head[-1][0], len(self._grid))
+        wanted = max(20, min(SAMPLE_ROWS, SAMPLE_CELLS // len(head[-1][1])))
+        # An odd stride, so as not to meet only every second class, or only blank lines.
+        rows = (next(self._grid.rows(index)) for index in rest[:: len(rest) // wanted | 1])
+        return [row for row in rows if not is_blank(row[1])]
+
+    def _find_foot(self) -> tuple[int, list[int]]:
+        """The last line of data, above any footnotes, and the lines of totals below it."""
+        stop = len(self._grid)
+        while stop >= self._layout.start and is_blank(next(self._grid.rows(stop - 1))[1]):
+            stop -= 1
+        tail, _ = self._block(max(self._layout.start, stop - FOOT_ROWS), stop)
+        summaries: list[int] = []
+        for line, cells in reversed(tail):
+            written = [text for text in map(text_of, cells) if text]
+            if written and _SUMMARY.fullmatch(written[0]) and not self._shape.is_class(written[0]):
+                summaries.insert(0, line)
+            elif written and not (self._shape.is_remark(cells) or self._is_footnote(written)):
+                break
+            stop = line - 1
+        return stop, summaries
+
+    def _is_footnote(self, written: Sequence[str]) -> bool:
+        text = " ".join(written)
+        is_prose = text[0].isalpha() and '"' not in text and not self._shape.is_class(written[0])
+        is_short = len(written) == 1 or written[0].endswith(":")
+        return (
+            is_prose
+            and is_short
+            and sum(any_number(word) is not None for word in re.split("[,; \t]", text)) < 2
+        )
+
+    def _describe(self, lines: Sequence[int]) -> str:
+        if not lines:
+            return ""
+        unit, listed = self._grid.unit, ", ".join(map(str, lines))
+        return (
+            f"{unit} {listed} was not read as data."
+            if len(lines) == 1
+            else f"{unit}s {listed} were not read as data."
+        )
+
+    def _guess_style(self) -> NumberStyle:
+        votes = decimal_marks(cells[column] for cells in self.sample for column in self._shape.numeric)
+        decimal = "," if votes[","] > votes["."] else "."
+        if len(votes) == 1:
+            return NumberStyle(decimal)
+        # Semicolons come from the countries that write a thousand as 1.000.
+        return NumberStyle(decimal, ",." if decimal == "," or self._grid.separator == ";" else ",")
+
+
+def _first_rows(grid: Grid) -> list[Row]:
+    """The first rows that are not blank."""
+    rows: list[Row] = []
+    counted_rows = size = 0
+    for line, cells in islice(grid.rows(0), 10 * SPARE_ROWS):
+        if not is_blank(cells):
+            if not is_comment(cells):
+                check_columns(len(cells))
+                counted_rows += 1
+            rows.append((line, cells))
+            size += len(cells)
+            if counted_rows >= HEAD_ROWS or (size > SAMPLE_CELLS and len(rows) >= 20):
+                break
+    return rows

@@ -1,0 +1,175 @@
+"""Where the data lies among titles, comments and headers, judged from a table's first rows."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from .cells import Cell, Row, any_number, is_blank, is_comment, is_missing, is_numeric, text_of
+from .guessing import LABEL_NAMES
+
+_IN_BRACKETS = re.compile(r"[(\[].*[)\]]")
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What a typical row of data looks like."""
+
+    width: int
+    filled: int
+    """The width without the columns at the end that are always empty."""
+    numeric: frozenset[int]
+    classes: dict[int, Counter[str]]
+    """For each column of words that recur, how often each does."""
+
+    @classmethod
+    def of(cls, rows: Sequence[list[Cell]]) -> "Shape":
+        rows = [cells for cells in rows if not is_comment(cells)] or rows
+        rows = [cells for cells in rows if any(any_number(cell) is not None for cell in cells)] or rows
+        # Of two lengths that are as common, the later: titles come first.
+        widths = Counter(len(cells) for cells in reversed(rows))
+        width = max(widths, key=lambda width: widths[width] * min(width, 3), default=0)
+        filled, numeric, classes = 0, set(), {}
+        for column, cells in enumerate(zip(*(cells for cells in rows if len(cells) == width), strict=True)):
+            present = [cell for cell in cells if not is_missing(cell)]
+            if not is_blank(cells):
+                filled = column + 1
+            if is_numeric(cells):
+                numeric.add(column)
+            elif 2 * len(counts := Counter(map(text_of, present))) <= len(present) + 2:
+                classes[column] = counts
+        return cls(width, filled, frozenset(numeric), classes)
+
+    def tally(self, cells: Sequence[Cell]) -> tuple[int, int]:
+        """How many numbers, and how many words, a row has where numbers belong."""
+        present = [cell for at, cell in enumerate(cells) if at in self.numeric and not is_missing(cell)]
+        numbers = sum(any_number(cell) is not None for cell in present)
+        return numbers, len(present) - numbers
+
+    def is_sound(self, cells: Sequence[Cell]) -> bool:
+        numbers, words = self.tally(cells)
+        return len(cells) >= self.filled and not words and numbers >= min(2, max(1, len(self.numeric)))
+
+    def is_remark(self, cells: Sequence[Cell]) -> bool:
+        """A comment. A row that starts with a name such as #12 is none."""
+        return is_comment(cells) and (0 in self.numeric or not self.is_sound(cells))
+
+    def may_be_data(self, cells: Sequence[Cell]) -> bool:
+        """True also of a damaged row, which must be reported and not passed over as a title."""
+        if self.is_remark(cells):
+            return False
+        texts = [text_of(cell) for cell in cells]
+        if self.is_sound(cells) or any(self._recurs(at, text) for at, text in enumerate(texts)):
+            return True
+        numbers, words = self.tally(cells)
+        written = [text for text in texts if text]
+        if len(written) == 2 and any_number(written[0]) is None and not is_missing(written[0]):
+            return False  # such as "Samples: 150"
+        return numbers >= max(1, words) or (len(written) > 1 and all(map(is_missing, written)))
+
+    def is_class(self, text: str) -> bool:
+        return any(self._recurs(column, text) for column in self.classes)
+
+    def _recurs(self, column: int, text: str) -> bool:
+        return column in self.classes and self.classes[column][text] > 1
+
+
+@dataclass(frozen=True)
+class Layout:
+    header: list[Cell]
+    """Empty if there is none."""
+    start: int
+    """The line on which the data starts."""
+    passed_over: tuple[int, ...] = ()
+    """Lines between the header and the data, such as one of units."""
+    misfit: Row | None = None
+    """A row that reads like the header, but has the wrong number of cells."""
+
+
+def find_layout(head: Sequence[Row], shape: Shape, header: bool | None) -> Layout:
+    """`head` is the first rows that are not blank, and `header` the user's word on whether there is one."""
+    end = head[-1][0] + 1 if head else 1
+    sound = next((at for at, (_, cells) in enumerate(head) if _is_sound_data(cells, shape)), len(head))
+    if header is None and _is_numbered_header(head[sound:], shape):
+        return Layout(head[sound][1], head[sound][0] + 1)
+    candidates = {
+        at: names
+        for at, (_, cells) in enumerate(head[:sound] if shape.numeric else head[:1])
+        if not shape.may_be_data(cells) and (names := _as_header(cells, shape, head[sound:]))
+    }
+    best = max(
+        candidates, key=lambda at: (not is_comment(head[at][1]), _variety(candidates[at]), at), default=-1
+    )
+    first = next((at for at in range(best + 1, len(head)) if shape.may_be_data(head[at][1])), None)
+    if first is None:
+        first = best + 1
+    start = head[first][0] if first < len(head) else end
+    if candidates and header is False:
+        return Layout([], start)
+    if candidates:
+        between = tuple(line for line, cells in head[best + 1 : first] if not is_comment(cells))
+        return Layout(candidates[best], start, between)
+    if header and head:
+        return Layout(head[first][1], start + 1)
+    above = [row for row in head[:first] if not is_comment(row[1])][-1:]
+    if header is None and above and len(above[0][1]) != shape.width and _variety(above[0][1]) >= 3:
+        return Layout([], start, misfit=above[0])
+    return Layout([], start)
+
+
+def _is_sound_data(cells: Sequence[Cell], shape: Shape) -> bool:
+    return shape.is_sound(cells) and not shape.is_remark(cells)
+
+
+def _variety(names: Sequence[Cell]) -> int:
+    """A row of names has more different cells than one of units, types or group titles."""
+    texts = {text_of(name) for name in names if not is_missing(name)}
+    return sum(not _IN_BRACKETS.fullmatch(text) for text in texts)
+
+
+def _as_header(cells: list[Cell], shape: Shape, data: Sequence[Row]) -> list[Cell]:
+    """The row as one name for each column, or nothing if it does not fit."""
+    if is_comment(cells):  # as np.savetxt writes its header
+        first = text_of(cells[0]).lstrip("#%/ ")
+        cells = [first, *cells[1:]] if first else cells[len(cells) > shape.width :]
+    if len(cells) == shape.filled - 1 > 1:  # R and pandas give no name to the column of row names
+        row_names = [row[0] for _, row in data]
+        counted = all(text_of(name).isdigit() for name in row_names)
+        if len(set(row_names)) == len(row_names) and (counted or 0 not in shape.numeric):
+            cells = ["", *cells]
+    longest = max((len(row) for _, row in data), default=shape.width)
+    fits = len(cells) >= shape.filled and is_blank(cells[longest:])
+    named = sum(bool(text_of(cell)) for cell in cells)
+    return cells[:longest] if fits and named >= min(2, shape.filled) else []
+
+
+def _is_numbered_header(rows: Sequence[Row], shape: Shape) -> bool:
+    """Whether the first row names its columns with numbers: `0,1,2` or `2019,2020,region`."""
+    if len(rows) < 3:
+        return False
+    first, rest = rows[0][1], [cells for _, cells in rows[1:] if len(cells) == shape.width]
+    lone_words = [
+        text_of(first[column]).lower()
+        for column, counts in shape.classes.items()
+        if counts[text_of(first[column])] == 1
+    ]
+    if LABEL_NAMES.intersection(lone_words):
+        return True
+    numbers = {
+        at: int(text) for at, cell in enumerate(first) if re.fullmatch(r"\d{1,4}", text := text_of(cell))
+    }
+    steps = {after - before for before, after in pairwise(numbers.values())}
+    if len(steps) != 1 or not shape.numeric - {0} <= numbers.keys():
+        return False
+    if lone_words:
+        return min(numbers.values()) >= 1800 or (steps == {1} and not _has_whole_numbers(rest, min(numbers)))
+    from_zero = list(numbers.values()) == list(range(len(numbers))) and len(numbers) >= max(
+        3, shape.filled - 1
+    )
+    return from_zero and not _has_whole_numbers(rest, min(numbers))
+
+
+def _has_whole_numbers(rows: Sequence[list[Cell]], column: int) -> bool:
+    """Whether a bare whole number is at home in this column."""
+    return 2 * sum(text_of(cells[column]).lstrip("-").isdigit() for cells in rows) >= len(rows)

@@ -1,0 +1,173 @@
+"""An opened table: what it holds, how it was read, and the points in any choice of its columns."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Floats, Indices, sorted_labels
+from ...text import counted
+from .cells import class_names_of, class_of, name_of, quoted, text_of
+from .columns import Body
+from .guessing import Choice, Profile, guess_columns
+from .points import Points
+
+Column = int | str
+"""An index from 0, or a name."""
+PREVIEW_ROWS = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A setting that the format does not have is None. To change one, open the table again."""
+
+    _body: Body
+    sheet_names: tuple[str, ...] = ()
+    sheet: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    header: bool | None = None
+    _fault: str = ""
+
+    @property
+    def column_names(self) -> tuple[str, ...]:
+        return self._body.names
+
+    @property
+    def preview(self) -> tuple[tuple[str, ...], ...]:
+        """The first rows of data, with one cell for each column."""
+        return tuple(tuple(map(text_of, cells)) for cells in self._body.head[:PREVIEW_ROWS])
+
+    @property
+    def numeric(self) -> tuple[bool, ...]:
+        return tuple(profile.numeric for profile in self._profiles)
+
+    @property
+    def guess(self) -> Choice:
+        """The likely x, y and label. Each is None if no column suits."""
+        return guess_columns(self._profiles)
+
+    def classes(self, label: Column) -> dict[str, int]:
+        """The classes in a column, in order, and how many rows each has. This reads the whole table."""
+        self._check_readable()
+        _, labels, names = self._read([], self._index(label))
+        return dict(zip(names, np.bincount(labels + 1)[1:].tolist(), strict=True))
+
+    def points(
+        self,
+        x: Column | None = None,
+        y: Column | None = None,
+        label: Column | None = None,
+        classes: Iterable[str | float] | None = None,
+    ) -> Points:
+        """A column that is None is guessed. `classes` are those to keep; all by default."""
+        self._check_readable()
+        x, y, label = self._choose(x, y, label)
+        X, labels, names = self._read([x, y], label)
+        # The extra place at the end is for the label −1, that is, none.
+        wanted = np.append(_among(names, classes), True)[labels]
+        usable = wanted & (labels >= 0) & ~np.isnan(X[:, 0] + X[:, 1])
+        left_out = int(np.count_nonzero(wanted) - np.count_nonzero(usable))
+        if not usable.any():
+            listed = _listed([self.column_names[column] for column in (x, y, label)])
+            raise ValueError(f"No row has a value in each of the columns {listed}.")
+        if not usable.all():
+            X, labels = X[usable], labels[usable]
+        kept = [names[index] for index in np.flatnonzero(np.bincount(labels))]
+        if len(kept) < len(names):
+            labels = _places(names, kept := sorted_labels(kept))[labels]
+        missing = f"Left out {counted(left_out, 'row')} with a missing value." if left_out else ""
+        axis_names = self.column_names[x], self.column_names[y]
+        return Points(X, labels, tuple(kept), axis_names, left_out, f"{missing} {self._body.note}".strip())
+
+    @cached_property
+    def _profiles(self) -> list[Profile]:
+        sample = self._body.sample
+        return [
+            Profile.of(name, [cells[at] for cells in sample]) for at, name in enumerate(self.column_names)
+        ]
+
+    def _check_readable(self) -> None:
+        if self._fault:
+            raise ValueError(self._fault)
+        if not self._body.head:
+            raise ValueError("The table has no rows of data.")
+
+    def _read(self, numbers: Sequence[int], label: int) -> tuple[Floats, Indices, list[str]]:
+        """The numbers, each row's class or −1 if it has none, and the classes' names."""
+        columns = self._body.read(numbers, label)
+        values, codes = columns.arrays()
+        spelled = class_names_of(list(columns.spellings))
+        names = sorted_labels({name for name in spelled if name is not None})
+        return values, _places(spelled, names)[codes], names
+
+    def _choose(self, *given: Column | None) -> tuple[int, int, int]:
+        names = self.column_names
+        if len(names) < 3:
+            advice = " Check the separator." if self.separator and len(names) == 1 else ""
+            raise ValueError(
+                f"The table has {counted(len(names), 'column')}, and three are needed: two of numbers and a "
+                f"label. Its first row starts with {quoted(self._body.head[0][0])}.{advice}"
+            )
+        x, y, label = (None if column is None else self._index(column) for column in given)
+        x, y, label = guess_columns(self._profiles, (x, y, label))
+        if x is None or y is None:
+            raise ValueError(
+                f"Two columns of numbers are needed beside the label. {self._first_word()}".strip()
+            )
+        if label is None:
+            raise ValueError(f"No column looks like a label. Choose one of {_listed(names)}.")
+        if len({x, y, label}) < 3:
+            raise ValueError("Choose three different columns for x, y and the label.")
+        return x, y, label
+
+    def _first_word(self) -> str:
+        """An example of what keeps a column from being numeric."""
+        for name, numeric, cell in zip(self.column_names, self.numeric, self._body.head[0], strict=True):
+            if not numeric:
+                return f"Column {quoted(name)} starts with {quoted(cell)}."
+        return ""
+
+    def _index(self, column: Column) -> int:
+        names = self.column_names
+        if isinstance(column, str):
+            matches = [at for at, name in enumerate(names) if name == name_of(column)] or [
+                at for at, name in enumerate(names) if name.casefold() == name_of(column).casefold()
+            ]
+            if len(matches) > 1:
+                raise ValueError(
+                    f"{len(matches)} columns are named {quoted(column)}: choose one by its index."
+                )
+            if not matches:
+                raise ValueError(f"No column is named {quoted(column)}. The columns are {_listed(names)}.")
+            return matches[0]
+        if not (isinstance(column, int | np.integer) and 0 <= column < len(names)):
+            raise ValueError(f"There is no column {column!r}: the indices run from 0 to {len(names) - 1}.")
+        return int(column)
+
+
+def _places(names: Sequence[str | None], order: Sequence[str]) -> Indices:
+    """Where each name is in `order`, or −1."""
+    place: dict[str | None, int] = {name: index for index, name in enumerate(order)}
+    return np.array([place.get(name, -1) for name in names], np.intp)
+
+
+def _among(names: Sequence[str], classes: Iterable[str | float] | None) -> list[bool]:
+    """Which of the names are asked for. The class “+1” answers to 1 as well."""
+    if classes is None:
+        return [True] * len(names)
+    by_meaning = {class_of(name): name for name in names} | {name: name for name in names}
+    kept = set()
+    for asked in map(str, [classes] if isinstance(classes, str | int | float) else classes):
+        if (name := by_meaning.get(asked, by_meaning.get(class_of(asked) or asked))) is None:
+            raise ValueError(f"There is no class {quoted(asked)}. The classes are {_listed(names)}.")
+        kept.add(name)
+    if not kept:
+        raise ValueError("Choose at least one class to keep.")
+    return [name in kept for name in names]
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(map(quoted, names[:20])) + ", …" * (len(names) > 20)

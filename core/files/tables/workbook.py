@@ -1,0 +1,105 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+import re
+import zipfile
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import TypeVar
+
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from ...progress import report
+from .cells import Cell, Row
+from .limits import MAX_SHEET_CELLS, SPARE_ROWS, check_bytes, check_columns, check_rows
+
+T = TypeVar("T")
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})([0-9]{1,8})"[^>/]*>')
+
+
+class Sheet:
+    unit = "Row"
+    separator = ""
+
+    def __init__(self, rows: list[list[Cell]], rows_above: int) -> None:
+        self._rows = [[] for _ in range(rows_above)] + rows
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def rows(self, start: int) -> Iterator[Row]:
+        return ((index + 1, self._rows[index]) for index in range(start, len(self._rows)))
+
+
+class Workbook:
+    def __init__(self, raw: bytes) -> None:
+        if raw.startswith(b"PK"):
+            unpacked = _patiently(lambda: sum(part.file_size for part in _archive(raw).infolist()))
+            check_bytes(unpacked, "Unpacked, the workbook")
+            _check_extent(_patiently(lambda: _largest_extent(_archive(raw))))
+        self._book = _patiently(lambda: CalamineWorkbook.from_filelike(io.BytesIO(raw)))
+        sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        self.names = tuple(sheet.name for sheet in sheets)
+        if not self.names:
+            raise ValueError("The workbook has no sheet of cells.")
+        self.visible = tuple(sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible)
+
+    def sheet(self, name: str) -> Sheet:
+        sheet = _patiently(lambda: self._book.get_sheet_by_name(name, load_merged_cells=False))
+        if sheet.start is None:
+            return Sheet([], 0)
+        check_rows(sheet.height - SPARE_ROWS)
+        check_columns(sheet.width)
+        _check_extent(sheet.height * sheet.width)
+        rows: list[list[Cell]] = []
+        for cells in _patiently(sheet.to_python):
+            if len(rows) % 1000 == 0:
+                report(len(rows) / sheet.height)
+            rows.append([cell if isinstance(cell, float) else str(cell) for cell in cells])
+        return Sheet(rows, sheet.start[0])
+
+
+def _archive(raw: bytes) -> zipfile.ZipFile:
+    return zipfile.ZipFile(io.BytesIO(raw))
+
+
+def _patiently(work: Callable[[], T]) -> T:
+    """Run a library's long call while reporting progress. Whatever it raises means a damaged file."""
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(work)
+    pool.shutdown(wait=False)
+    while not wait([future], timeout=0.1).done:
+        report()
+    if (error := future.exception()) is not None:
+        raise ValueError(f"This is not a workbook that can be read. It may be damaged or locked: {error}")
+    return future.result()
+
+
+def _largest_extent(archive: zipfile.ZipFile) -> int:
+    """The cells in the rectangle around what an .xlsx sheet holds.
+
+    Calamine allocates that whole rectangle, so one stray cell in a far corner would end the process.
+    """
+    largest = 0
+    for name in archive.namelist():
+        if "worksheets/" in name and name.endswith(".xml"):
+            width = height = 0
+            with archive.open(name) as part:
+                while chunk := part.read(2**20):
+                    cells = _FILLED_CELL.findall(chunk + part.read(100))
+                    width = max([width, *map(_column_number, {letters for letters, _ in cells})])
+                    height = max([height, *(int(row) for _, row in cells[-1:])])
+            largest = max(largest, width * height)
+    return largest
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _check_extent(cells: int) -> None:
+    if cells > MAX_SHEET_CELLS:
+        raise ValueError(
+            f"A sheet spans {cells:,} cells: the limit is {MAX_SHEET_CELLS:,}. "
+            "Look for a stray cell far from the table."
+        )

@@ -1,0 +1,84 @@
+"""Points and tables as text. Numbers keep every bit, and names stay text in a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...dataset import Dataset
+from ...progress import report
+from .cells import TEXT_MARK, any_number, class_names_of, class_of, is_formula, needs_text_mark
+from .guessing import EXPORTED_LABEL
+
+BLOCK_ROWS = 20_000
+
+
+def csv_text(dataset: Dataset, extra: Mapping[str, ArrayLike] | None = None) -> str:
+    """The coordinates, the class, and a column for each entry of `extra`, such as {"α": alpha}.
+
+    Save it as "utf-8-sig": without the byte-order mark, Excel misreads Greek letters.
+    """
+    numbers = {name: np.asarray(values, np.float64) for name, values in (extra or {}).items()}
+    for name, values in numbers.items():
+        if values.shape != (len(dataset),):
+            raise ValueError(f"Column “{name}” needs one number for each of the {len(dataset)} points.")
+    header = [
+        TEXT_MARK * needs_text_mark(name) + name for name in (*dataset.axis_names, EXPORTED_LABEL, *numbers)
+    ]
+    labels = np.array(_class_cells(dataset.class_names), object)[dataset.y]
+    columns = [*dataset.X.T, labels, *numbers.values()]
+    blocks = [_joined([header], ",")]
+    for rows in _blocks(len(dataset)):
+        blocks.append(_joined(zip(*(column[rows].tolist() for column in columns), strict=True), ","))
+    return "".join(blocks)
+
+
+def clipboard_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """Tab-separated cells, to paste into a spreadsheet. A cell is text, a number or None."""
+
+    def cells(row: Sequence[object]) -> list[object]:
+        return [TEXT_MARK + cell if isinstance(cell, str) and is_formula(cell) else cell for cell in row]
+
+    return _joined(map(cells, [header, *rows] if header else rows), "\t")
+
+
+def libsvm_text(dataset: Dataset) -> str:
+    """LIBSVM's labels are numbers, so two named classes become ±1, and more become 1, 2, 3, …"""
+    values = [any_number(name) for name in dataset.class_names]
+    if len({value for value in values if value is not None and value.is_integer()}) == len(values):
+        labels = [f"{value:.0f}" for value in values]
+    elif dataset.is_two_class:
+        labels = ["+1" if index == dataset.positive else "-1" for index in range(2)]
+    else:
+        labels = [str(index + 1) for index in range(len(values))]
+    return "".join(
+        f"{labels[label]} 1:{x!r} 2:{y!r}\n"
+        for rows in _blocks(len(dataset))
+        for label, (x, y) in zip(dataset.y[rows].tolist(), dataset.X[rows].tolist(), strict=True)
+    )
+
+
+def _class_cells(names: Sequence[str]) -> list[str]:
+    """Each name bare if it is safe and reads back so, as -1 and +1 do, and marked as text otherwise."""
+    plain = [name if any_number(name) is None else name.replace("−", "-") for name in names]
+    meanings = [class_of(name) for name in plain]
+    return [
+        TEXT_MARK + name
+        if needs_text_mark(name) and (is_formula(name) or read != name or meanings.count(meaning) > 1)
+        else name
+        for name, read, meaning in zip(plain, class_names_of(plain), meanings, strict=True)
+    ]
+
+
+def _blocks(count: int) -> Iterable[slice]:
+    for start in range(0, count, BLOCK_ROWS):
+        report(start / count)
+        yield slice(start, start + BLOCK_ROWS)
+
+
+def _joined(rows: Iterable[Iterable[object]], separator: str) -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
+    return text.getvalue()
