@@ -1,0 +1,48 @@
+"""Where lines and their attachments lie in the plane."""
+
+import numpy as np
+
+from .arrays import Floats
+from .classifiers import Line
+from .view import Bounds
+
+
+def corners(bounds: Bounds) -> Floats:
+    left, right, bottom, top = bounds
+    return np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
+
+
+def clip_polygon(polygon: Floats, line: Line, level: float = 0.0, side: int = 1) -> Floats:
+    """The part of a convex polygon where side·(f(x) − level) ≥ 0."""
+    (w1, w2), vertices = line.w, polygon.tolist()
+    heights = [side * (w1 * x1 + w2 * x2 + line.b - level) for x1, x2 in vertices]
+    kept = []
+    for i, (here, height) in enumerate(zip(vertices, heights, strict=True)):
+        before, height_before = vertices[i - 1], heights[i - 1]
+        if (height < 0) != (height_before < 0):
+            t = height_before / (height_before - height)
+            kept.append([a + t * (b - a) for a, b in zip(before, here, strict=True)])
+        if height >= 0:
+            kept.append(here)
+    return np.array(kept).reshape(-1, 2)
+
+
+def chord(line: Line, bounds: Bounds, level: float = 0.0) -> Floats:
+    """(2, 2) the ends of f(x) = level inside the box, or (0, 2) if it passes the box by."""
+    box = corners(bounds)
+    height = box @ line.w + (line.b - level)
+    before = np.flatnonzero((height < 0) != (height[[1, 2, 3, 0]] < 0))
+    after = (before + 1) % 4
+    t = height[before] / (height[before] - height[after])
+    return np.asarray(box[before] + t[:, np.newaxis] * (box[after] - box[before]))[:2]
+
+
+def feet(line: Line, X: Floats, level: Floats | float = 0.0) -> Floats:
+    """(n, 2) the nearest place to each point where f(x) = level. The line must have w ≠ 0."""
+    w = np.array(line.w)
+    return np.asarray(X + np.outer((level - X @ w - line.b) / line.norm, w / line.norm))
+
+
+def difference_of(first: Line, second: Line) -> Line:
+    """first − second, which is zero where two discriminants tie."""
+    return Line((first.w[0] - second.w[0], first.w[1] - second.w[1]), first.b - second.b)

@@ -1,0 +1,1 @@
+"""One module for each method. Each has `solve(scene, previous) -> Result`."""

@@ -1,0 +1,158 @@
+"""The support vector machine on a scene: one fit for two classes, one against one for more."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from ..arrays import Indices, signs_of
+from ..classifiers import Divider, Line, Voting
+from ..dataset import Dataset
+from ..result import Margins, Readout, Result, errors_readout, line_readouts, wrong_rows
+from ..scene import Scene
+from ..svm import MAX_KERNEL_POINTS, NotCertified, NotSeparable, SvmFit, fit_svm
+from ..text import brief, counted, number
+
+Pair = tuple[int, int]
+"""The class that is −1, then the class that is +1."""
+
+
+@dataclass(frozen=True, eq=False)
+class SvmDetail:
+    fits: dict[Pair, SvmFit]
+    pair: Pair | None
+    """The pair whose margins are shown. With two classes it is the only one."""
+
+    @property
+    def fit(self) -> SvmFit | None:
+        """The shown pair's fit. Its indices count the rows of `rows_of(data, pair)`."""
+        return self.fits.get(self.pair) if self.pair else None
+
+
+def rows_of(data: Dataset, pair: Pair) -> Indices:
+    return np.flatnonzero((data.y == pair[0]) | (data.y == pair[1]))
+
+
+def pairs_of(data: Dataset) -> list[Pair]:
+    if data.is_two_class:
+        return [(1 - data.positive, data.positive)]
+    return list(combinations([label for label, count in enumerate(data.counts) if count], 2))
+
+
+def solve(scene: Scene, previous: Result | None) -> Result:
+    data, settings = scene.data, scene.svm
+    if settings.kernel and len(data) > MAX_KERNEL_POINTS:
+        sentence = f"A kernel takes at most {MAX_KERNEL_POINTS:,} points, and there are {len(data):,}."
+        return Result("failed", sentence, remedy="linear_kernel")
+    pairs = pairs_of(data)
+    shown = pairs[0] if len(pairs) == 1 else settings.pair if settings.pair in pairs else None
+    starts = previous.svm.fits if previous and previous.svm else {}
+    fits: dict[Pair, SvmFit] = {}
+    for pair in pairs:
+        two = data if data.is_two_class else data.subset(rows_of(data, pair))
+        try:
+            fits[pair] = fit_svm(
+                two.X,
+                signs_of(two.y == pair[1]),
+                margin=settings.margin,
+                C=settings.C,
+                kernel=settings.kernel,
+                start=starts.get(pair),
+            )
+        except NotSeparable:
+            return _not_separable(scene, pair)
+        except NotCertified as error:
+            return Result("failed", f"No line is shown, because none could be proved optimal. {error}")
+    detail = SvmDetail(fits, shown)
+    return _one_pair(data, detail, pairs[0]) if len(pairs) == 1 else _voting(data, detail)
+
+
+def _not_separable(scene: Scene, pair: Pair) -> Result:
+    what = "No boundary of this kernel" if scene.svm.kernel else "No line"
+    classes = "the classes" if scene.data.is_two_class else _names(scene.data, pair, "from")
+    sentence = f"{what} separates {classes}, so a hard margin is impossible."
+    return Result("not_separable", sentence, remedy="soft_margin", svm=SvmDetail({}, pair))
+
+
+def _one_pair(data: Dataset, detail: SvmDetail, pair: Pair) -> Result:
+    fit = detail.fits[pair]
+    margins = _margins(data, pair, fit)
+    # ξ = 1 − y·f(x), and f(x) = 0 counts as the negative class.
+    crossed = np.flatnonzero(margins.slack >= 1)
+    wrong = margins.rows[crossed]
+    wrong = wrong[(margins.slack[crossed] > 1) | (data.y[wrong] == pair[1])]
+    return Result(
+        "solved",
+        _sentence(data, pair, fit),
+        classifier=margins.divider,
+        wrong=wrong,
+        readouts=(*_readouts(fit), errors_readout(wrong, data)),
+        margins=margins,
+        svm=detail,
+    )
+
+
+def _voting(data: Dataset, detail: SvmDetail) -> Result:
+    voting = Voting(tuple(Divider(fit.surface, *pair) for pair, fit in detail.fits.items()))
+    wrong = wrong_rows(voting, data)
+    sentence = f"{len(detail.fits)} pairs of classes vote, with {counted(len(wrong), 'error')}."
+    readouts: tuple[Readout, ...] = ()
+    margins = None
+    if detail.pair and (fit := detail.fit):
+        sentence = f"{_names(data, detail.pair, 'against')}: {_sentence(data, detail.pair, fit)}"
+        readouts, margins = _readouts(fit), _margins(data, detail.pair, fit)
+    return Result(
+        "solved",
+        sentence,
+        classifier=voting,
+        wrong=wrong,
+        readouts=(*readouts, errors_readout(wrong, data)),
+        margins=margins,
+        svm=detail,
+    )
+
+
+def _margins(data: Dataset, pair: Pair, fit: SvmFit) -> Margins:
+    rows = fit.support if data.is_two_class else rows_of(data, pair)[fit.support]
+    return Margins(Divider(fit.surface, *pair), rows, fit.support_slack, fit.on_margin, fit.support_alpha)
+
+
+def _sentence(data: Dataset, pair: Pair, fit: SvmFit) -> str:
+    if fit.norm == 0:
+        winner = data.class_names[pair[fit.b > 0]]
+        return f"There is no boundary: w = 0 is best here, so every point is called {winner}."
+    violators = int(np.count_nonzero(fit.support_slack))
+    violation = {0: "no point violates it", 1: "1 point violates it"}.get(
+        violators, f"{violators:,} points violate it"
+    )
+    where = " in feature space" if fit.kernel else ""
+    return f"{len(fit.support):,} support vectors hold a margin of {brief(2 / fit.norm)}{where}; {violation}."
+
+
+def _readouts(fit: SvmFit) -> tuple[Readout, ...]:
+    if isinstance(fit.surface, Line):
+        boundary = line_readouts(fit.surface)
+    else:
+        boundary = (
+            Readout("w", "‖w‖", number(fit.norm), "The length of w in the kernel's feature space"),
+            Readout("b", "b", number(fit.b, scale=1), "The offset: f(x) = Σ αᵢyᵢK(xᵢ, x) + b"),
+        )
+    return (
+        *boundary,
+        width_readout(fit.norm),
+        slack_readout(fit.total_slack),
+        Readout("support", "Support vectors", f"{len(fit.support):,}", "Points with α > 0"),
+    )
+
+
+def width_readout(norm: float) -> Readout:
+    text = number(2 / norm) if norm else "none"
+    return Readout("width", "Margin width", text, "2/‖w‖: the distance between f = −1 and f = +1")
+
+
+def slack_readout(total: float) -> Readout:
+    return Readout("slack", "Total slack Σξ", number(total), "The sum of ξ = max(0, 1 − y·f(x))")
+
+
+def _names(data: Dataset, pair: Pair, word: str) -> str:
+    return f"{data.class_names[pair[0]]} {word} {data.class_names[pair[1]]}"

@@ -1,0 +1,128 @@
+"""A classifier as polygons and curves inside a box: exact where it is straight, contoured where not."""
+
+from dataclasses import dataclass, field
+from itertools import combinations
+
+import numpy as np
+
+from .arrays import Floats
+from .classifiers import Classifier, Divider, LargestWins, Line, Surface, Voting
+from .geometry import chord, clip_polygon, corners, difference_of
+from .view import Bounds
+
+GRID = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """Areas are lists of rings, to be filled by the even-odd rule."""
+
+    boundary: list[Floats] = field(default_factory=list)
+    regions: dict[int, list[Floats]] = field(default_factory=dict)
+    margins: dict[int, list[Floats]] = field(default_factory=dict)
+    """For each of two classes, the curve y·f(x) = 1."""
+    band: list[Floats] = field(default_factory=list)
+    """The area where |f(x)| ≤ 1."""
+    values: Floats | None = None
+    """f on a grid over the box, bottom row first, where f is not linear."""
+
+
+def outline(classifier: Classifier, bounds: Bounds, grid: int = GRID) -> Outline:
+    if isinstance(classifier, Divider):
+        if isinstance(classifier.surface, Line):
+            return _straight(classifier, classifier.surface, bounds)
+        return _curved(classifier, bounds, grid)
+    surfaces: list[Surface] = (
+        [pair.surface for pair in classifier.pairs]
+        if isinstance(classifier, Voting)
+        else list(classifier.discriminants.values())
+    )
+    lines = [surface for surface in surfaces if isinstance(surface, Line)]
+    if len(lines) < len(surfaces):
+        return _curved_regions(classifier, bounds, grid)
+    if isinstance(classifier, LargestWins):
+        lines = [difference_of(*two) for two in combinations(lines, 2)]
+    return _straight_regions(classifier, lines, bounds)
+
+
+def _straight(divider: Divider, line: Line, bounds: Bounds) -> Outline:
+    box = corners(bounds)
+    if line.norm == 0:
+        return Outline(regions={divider.positive if line.b > 0 else divider.negative: [box]})
+    sides = {divider.negative: -1, divider.positive: 1}
+    return Outline(
+        boundary=[chord(line, bounds)],
+        regions={label: [clip_polygon(box, line, 0, side)] for label, side in sides.items()},
+        margins={label: [chord(line, bounds, side)] for label, side in sides.items()},
+        band=[clip_polygon(clip_polygon(box, line, -1, 1), line, 1, -1)],
+    )
+
+
+def _straight_regions(classifier: Classifier, lines: list[Line], bounds: Bounds) -> Outline:
+    """The lines cut the box into convex cells, and within a cell the winner cannot change."""
+    cells = [corners(bounds)]
+    for line in filter(lambda line: line.norm, lines):
+        cells = [piece for cell in cells for piece in _cut(cell, line)]
+    winners = classifier.predict(np.array([cell.mean(axis=0) for cell in cells]))
+    regions: dict[int, list[Floats]] = {}
+    for winner, cell in zip(winners.tolist(), cells, strict=True):
+        regions.setdefault(winner, []).append(cell)
+    # An edge is part of the boundary if another class wins just beyond it.
+    starts = np.concatenate(cells)
+    ends = np.concatenate([cell[np.arange(len(cell)) - 1] for cell in cells])
+    sizes = [len(cell) for cell in cells]
+    middles, centres = (starts + ends) / 2, np.repeat([cell.mean(axis=0) for cell in cells], sizes, axis=0)
+    beyond = middles + 1e-4 * (middles - centres)
+    is_boundary = classifier.predict(beyond) > np.repeat(winners, sizes)
+    return Outline(boundary=list(np.stack([starts, ends], axis=1)[is_boundary]), regions=regions)
+
+
+def _cut(cell: Floats, line: Line) -> list[Floats]:
+    heights = (cell @ line.w + line.b).tolist()
+    if min(heights) >= 0 or max(heights) <= 0:
+        return [cell]
+    return [piece for side in (-1, 1) if len(piece := clip_polygon(cell, line, 0, side)) > 2]
+
+
+def _curved(divider: Divider, bounds: Bounds, grid: int) -> Outline:
+    xs, ys = _axes(bounds, grid)
+    f = divider.surface.field(xs, ys)
+    contours = _Contours(xs, ys, f)
+    return Outline(
+        boundary=contours.curves(0),
+        regions={divider.negative: [corners(bounds)], divider.positive: contours.area(0, np.inf)},
+        margins={divider.negative: contours.curves(-1), divider.positive: contours.curves(1)},
+        values=f,
+    )
+
+
+def _curved_regions(classifier: Classifier, bounds: Bounds, grid: int) -> Outline:
+    xs, ys = _axes(bounds, grid)
+    contours = {label: _Contours(xs, ys, lead) for label, lead in classifier.regions(xs, ys).items()}
+    return Outline(
+        boundary=[curve for each in contours.values() for curve in each.curves(0)],
+        regions={label: each.area(0, np.inf) for label, each in contours.items()},
+    )
+
+
+def _axes(bounds: Bounds, grid: int) -> tuple[Floats, Floats]:
+    left, right, bottom, top = bounds
+    return np.linspace(left, right, grid), np.linspace(bottom, top, grid)
+
+
+class _Contours:
+    def __init__(self, xs: Floats, ys: Floats, values: Floats) -> None:
+        from contourpy import contour_generator
+
+        self._generator = contour_generator(xs, ys, values, line_type="Separate", fill_type="OuterOffset")
+
+    def curves(self, level: float) -> list[Floats]:
+        return [np.asarray(curve) for curve in self._generator.lines(level)]
+
+    def area(self, low: float, high: float) -> list[Floats]:
+        points, offsets = self._generator.filled(low, high)[:2]
+        return [
+            ring
+            for rings, starts in zip(points, offsets, strict=True)
+            for ring in np.split(np.asarray(rings), np.asarray(starts)[1:-1])
+        ]

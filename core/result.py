@@ -1,0 +1,86 @@
+"""What a method makes of a scene: a state to draw, with a sentence that explains it."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from .arrays import Floats, Indices, Mask
+from .classifiers import Classifier, Divider, Line
+from .dataset import Dataset
+from .stepped import RunState
+from .text import number, vector
+
+if TYPE_CHECKING:
+    from .methods.svm import SvmDetail
+
+Status = Literal["solved", "not_separable", "diverged", "needs_data", "failed"]
+Remedy = Literal["soft_margin", "stable_rate", "linear_kernel", "retry"]
+
+
+@dataclass(frozen=True)
+class Readout:
+    key: str
+    name: str
+    text: str
+    meaning: str
+
+
+@dataclass(frozen=True, eq=False)
+class Margins:
+    """The curves f(x) = ±1, and the points that touch or cross their own."""
+
+    divider: Divider
+    rows: Indices
+    slack: Floats
+    on_margin: Mask
+    alpha: Floats | None = None
+    """None for a line that no dual problem produced."""
+
+
+@dataclass(frozen=True)
+class Ghost:
+    """A second boundary, drawn for comparison."""
+
+    name: str
+    classifier: Classifier
+    layer: str
+    index: int = 0
+    """Which pin it is, so that its colour holds when an earlier pin has nothing to show."""
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    status: Status
+    sentence: str
+    remedy: Remedy | None = None
+    classifier: Classifier | None = None
+    wrong: Indices = field(default_factory=lambda: np.empty(0, np.intp))
+    """The rows that the classifier gets wrong."""
+    readouts: tuple[Readout, ...] = ()
+    margins: Margins | None = None
+    ghosts: tuple[Ghost, ...] = ()
+    svm: "SvmDetail | None" = None
+    run: RunState | None = None
+
+    @property
+    def line(self) -> Line | None:
+        """The boundary, where it is one straight line."""
+        divider = self.margins.divider if self.margins else self.classifier
+        return divider.surface if isinstance(divider, Divider) and isinstance(divider.surface, Line) else None
+
+
+def wrong_rows(classifier: Classifier, data: Dataset) -> Indices:
+    return np.flatnonzero(classifier.predict(data.X) != data.y)
+
+
+def line_readouts(line: Line) -> tuple[Readout, ...]:
+    return (
+        Readout("w", "w", vector(line.w), "The normal of the boundary: f(x) = w·x + b"),
+        Readout("b", "b", number(line.b, scale=1), "The offset of the boundary: f(x) = w·x + b"),
+    )
+
+
+def errors_readout(wrong: Indices, data: Dataset) -> Readout:
+    text = f"{len(wrong):,} of {len(data):,}"
+    return Readout("errors", "Errors", text, "Points that lie in another class's region")

@@ -1,0 +1,74 @@
+"""The part of a scene that says what is shown."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .arrays import MAX_COORDINATE, Floats
+
+LAYERS = {
+    "boundary": "Boundary",
+    "regions": "Tinted sides",
+    "margins": "Margins",
+    "normal": "The vector w",
+    "slack": "Slack",
+    "support": "Support vectors",
+    "alpha": "Rings sized by α",
+    "hulls": "Convex hulls",
+    "errors": "Misclassified points",
+    "least_squares": "Least-squares line",
+    "previous": "Previous line",
+    "sample": "Current sample",
+    "residuals": "Residuals",
+    "discriminants": "Each class's own line",
+    "optimum": "Optimum beside your line",
+    "pins": "Pinned lines",
+    "ellipses": "Gaussian ellipses",
+    "grid": "Grid",
+    "legend": "Legend",
+}
+USUAL_LAYERS = frozenset(LAYERS) - {"alpha", "hulls", "residuals", "discriminants", "optimum", "ellipses"}
+
+Bounds = tuple[float, float, float, float]
+
+# Past this ratio of the two spreads, equal scales would flatten the points into a stripe.
+MOST_UNEVEN = 8.0
+
+
+@dataclass(frozen=True)
+class View:
+    bounds: Bounds = (-5.0, 5.0, -5.0, 5.0)
+    """Left, right, bottom and top of a box that is wholly in sight."""
+    equal_axes: bool = True
+    layers: frozenset[str] = USUAL_LAYERS
+    panel: str | None = None
+    """The linked view that is open in the drawer."""
+
+    def __post_init__(self) -> None:
+        left, right, bottom, top = self.bounds
+        if not (can_show(left, right) and can_show(bottom, top)):
+            raise ValueError(f"The view's bounds {self.bounds} enclose no area that can be shown.")
+
+    def showing(self, layer: str, shown: bool = True) -> "View":
+        return replace(self, layers=self.layers | {layer} if shown else self.layers - {layer})
+
+    def around(self, X: Floats, equal_axes: bool | None = None) -> "View":
+        """Fitted to the points. Scales are equal unless told otherwise or the units are too uneven."""
+        if not len(X):
+            return replace(self, bounds=View().bounds, equal_axes=True)
+        low = np.array([X[:, 0].min(), X[:, 1].min()])
+        high = np.array([X[:, 0].max(), X[:, 1].max()])
+        spread, centre = high - low, (low + high) / 2
+        spread[spread == 0] = spread.max() or 8.0
+        if equal_axes is None:
+            equal_axes = bool(spread.max() <= MOST_UNEVEN * spread.min())
+        half = np.maximum(0.6 * spread, np.maximum(1e-10 * np.abs(centre), 1e-30))
+        (left, bottom), (right, top) = (centre - half).tolist(), (centre + half).tolist()
+        return replace(self, bounds=(left, right, bottom, top), equal_axes=equal_axes)
+
+
+def can_show(low: float, high: float) -> bool:
+    """Whether floats can still tell one pixel of the range from the next."""
+    reach = max(abs(low), abs(high))
+    return math.isfinite(high - low) and reach <= 100 * MAX_COORDINATE and high - low > max(1e-11 * reach, 1e-31)
