@@ -1,0 +1,77 @@
+"""Widrow-Hoff and the perceptron on a scene."""
+
+from ..classifiers import Divider
+from ..result import Ghost, Readout, Remedy, Result, errors_readout, wrong_rows
+from ..scene import Scene
+from ..stepped import RunState, Trainer
+from ..text import brief, counted, number, vector
+
+TRAINER = Trainer()
+"""Shared, so that one step carries on from the checkpoints of the last."""
+
+
+def solve(scene: Scene, previous: Result | None) -> Result:
+    state = TRAINER.state(scene.run, scene.data)
+    wrong = wrong_rows(state.classifier, scene.data)
+    ghosts = []
+    if state.rule.learner == "widrow_hoff":
+        ghosts.append(Ghost("Least squares", state.optimum_classifier, "least_squares"))
+    if state.previous:
+        ghosts.append(Ghost("Previous step", state.previous, "previous"))
+    diverged = state.status == "diverged"
+    remedy: Remedy | None = "stable_rate" if diverged else None
+    return Result(
+        "diverged" if diverged else "solved",
+        _sentence(state),
+        remedy,
+        state.classifier,
+        wrong,
+        (*_readouts(state), errors_readout(wrong, scene.data)),
+        ghosts=tuple(ghosts),
+        run=state,
+    )
+
+
+def _sentence(state: RunState) -> str:
+    errors, steps = counted(state.errors, "error"), counted(state.step, "step")
+    if state.status == "diverged":
+        limit = "the stability limit" if state.rule.mode == "batch" else "the safe rate"
+        past = f", past {limit} of {brief(state.rate_limit)}" if state.rate_limit else ""
+        return f"Diverged after {steps}: each step overshoots at ρ = {brief(state.rate)}{past}."
+    if state.replaying:
+        return f"After {steps}: {errors} on the points as they were then. They were edited later in the run."
+    if state.status == "ready":
+        line = "" if state.weights[:, 1:].any() else " With w = 0 there is no line yet."
+        return f"Ready: step or play to begin.{line}"
+    if state.rule.learner == "perceptron":
+        return f"{'Converged' if state.status == 'converged' else 'Learning'}: {errors} after {steps}."
+    cost = f"J = {brief(state.cost, 4)} against the least possible {brief(state.least_cost, 4)}"
+    if state.status == "circling":
+        return f"Online steps keep circling the optimum: {cost}. A decaying rate closes in."
+    if state.status == "converged":
+        where = "on" if state.rule.mode == "batch" and not state.rule.partial_sums else "near"
+        return f"Converged {where} the least-squares line: {cost}, with {errors}."
+    return f"After {steps}, {cost}, with {errors}."
+
+
+def _readouts(state: RunState) -> tuple[Readout, ...]:
+    readouts = [
+        Readout("step", "Step", f"{state.step:,}", "How many updates have been made"),
+        Readout("epoch", "Epoch", f"{state.epoch:,}", "How many passes over all the points are complete"),
+    ]
+    if isinstance(state.classifier, Divider):
+        bias, *w = state.weights[0].tolist()
+        meaning = f"g(x) = w₀ + w₁x₁ + w₂x₂, and the boundary is drawn at g = {brief(state.threshold)}"
+        readouts += [
+            Readout("w", "(w₁, w₂)", vector(w), meaning),
+            Readout("b", "Bias w₀", number(bias, scale=1), meaning),
+        ]
+    if state.rule.learner == "perceptron":
+        meaning = "The perceptron criterion: the sum of −t·g(x) over the misclassified points"
+        return (*readouts, Readout("cost", "Criterion J", number(state.cost), meaning))
+    least = number(state.least_cost, scale=1e-8)
+    return (
+        *readouts,
+        Readout("cost", "Squared error J", number(state.cost, scale=1e-8), "J = ½ Σ (g(x) − t)²"),
+        Readout("least_cost", "Least possible J", least, "J on the exact least-squares line"),
+    )
