@@ -1,0 +1,56 @@
+"""Writing a file so that it is either wholly new or untouched."""
+
+import errno
+import os
+import stat
+from contextlib import suppress
+from pathlib import Path
+
+FilePath = str | os.PathLike[str]
+
+
+def write_atomically(path: FilePath, content: bytes) -> None:
+    """An earlier file keeps its permissions and the links to it. An OSError leaves it as it was."""
+    try:
+        if Path(path).exists() and not Path(path).is_file():
+            # A pipe or a device must not be replaced by a file. A folder raises here.
+            Path(path).write_bytes(content)
+        else:
+            _replace(Path(os.path.realpath(path)), content)
+    except OSError as error:
+        # The message names the user's file, not the draft.
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+
+
+def _replace(target: Path, content: bytes) -> None:
+    try:
+        mode = stat.S_IMODE(target.stat().st_mode)
+    except FileNotFoundError:
+        mode = None
+    # Renaming asks only the folder's permission, and would overwrite a read-only file.
+    if mode is not None and not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, "The file is read-only")
+    draft = target.with_name(f".marginlab-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if mode is not None and mode != stat.S_IMODE(draft.stat().st_mode):
+                draft.chmod(mode)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except BaseException:
+        with suppress(OSError):
+            draft.unlink()
+        raise
+    _sync_folder(target.parent)
+
+
+def _sync_folder(folder: Path) -> None:
+    """Make the new name survive a power cut. Windows and some network drives cannot, and the file is saved."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

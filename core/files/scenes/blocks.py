@@ -1,0 +1,95 @@
+"""Points are kept apart from the scenes, in blocks, and a block that recurs is kept once."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from ...arrays import MAX_CLASSES, Floats, as_points, check_count
+from ...dataset import Dataset
+from ...progress import report
+
+BLOCK_ROWS = 10_000
+MAX_STORED_POINTS = 10_000_000
+"""In all the different sets of points of one file."""
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    rows: Floats
+    """(n, 4) x₁, x₂, class and origin."""
+
+    @classmethod
+    def parsed(cls, rows: object) -> "Block":
+        if not (
+            isinstance(rows, list)
+            and set(map(type, rows)) <= {list}
+            and set(map(len, rows)) <= {4}
+            and set(map(type, chain.from_iterable(rows))) <= {int, float}
+        ):
+            raise ValueError("Each point must be four numbers: x₁, x₂, class and origin.")
+        table = np.fromiter(chain.from_iterable(rows), np.float64, 4 * len(rows)).reshape(-1, 4)
+        as_points(table[:, :2])
+        tags = table[:, 2:]
+        if not ((tags >= 0) & (tags < (MAX_CLASSES, 2**16)) & (tags == np.floor(tags))).all():
+            raise ValueError("A point's class or origin is not a whole number in its range.")
+        return cls(table)
+
+
+class BlockWriter:
+    def __init__(self) -> None:
+        self._numbers: dict[bytes, int] = {}
+        self._sets: dict[tuple[int, ...], int] = {}
+
+    def add(self, data: Dataset) -> list[int]:
+        """The numbers of the blocks that hold these points."""
+        report()
+        numbers = []
+        for start in range(0, len(data), BLOCK_ROWS):
+            rows = slice(start, start + BLOCK_ROWS)
+            # Bytes, not values, so that 0.0 does not stand in for −0.0.
+            block = np.column_stack([data.X[rows], data.y[rows], data.origin[rows]]).astype(float).tobytes()
+            numbers.append(self._numbers.setdefault(block, len(self._numbers)))
+        self._sets[tuple(numbers)] = len(data)
+        _check_total(sum(self._sets.values()))
+        return numbers
+
+    def texts(self) -> Iterator[str]:
+        for block, number in self._numbers.items():
+            report(number / len(self._numbers))
+            table = np.frombuffer(block).reshape(-1, 4)
+            columns = (*table[:, :2].T.tolist(), *table[:, 2:].T.astype(int).tolist())
+            rows = ",\n".join(
+                [f"      [{x1!r}, {x2!r}, {y}, {origin}]" for x1, x2, y, origin in zip(*columns, strict=True)]
+            )
+            yield f'    {{"block": [\n{rows}\n    ]}}'
+
+
+class BlockReader:
+    def __init__(self, blocks: list[Block]) -> None:
+        self._blocks = blocks
+        self._sets: dict[tuple[int, ...], Dataset] = {}
+        self._total = 0
+
+    def points(self, numbers: tuple[int, ...]) -> Dataset:
+        """The points of these blocks. Scenes that list the same blocks share the arrays."""
+        if numbers not in self._sets:
+            report()
+            if missing := [number for number in numbers if not 0 <= number < len(self._blocks)]:
+                raise ValueError(f"There is no block {missing[0]} of points.")
+            parts = [self._blocks[number].rows for number in numbers]
+            count = sum(map(len, parts))
+            check_count(count)
+            self._total += count
+            _check_total(self._total)
+            table = np.concatenate([np.empty((0, 4)), *parts])
+            self._sets[numbers] = Dataset(
+                table[:, :2].copy(), table[:, 2].astype(np.uint8), table[:, 3].astype(np.uint16)
+            )
+        return self._sets[numbers]
+
+
+def _check_total(count: int) -> None:
+    if count > MAX_STORED_POINTS:
+        raise ValueError(f"A file holds at most {MAX_STORED_POINTS:,} points over all its slides and pins.")

@@ -1,0 +1,145 @@
+"""Frozen values to JSON and back. Their type annotations are the schema, and their fields are the keys."""
+
+import json
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import MISSING, dataclass, fields, is_dataclass, replace
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+
+import numpy as np
+
+from ...arrays import MAX_POINTS, Indices
+from ...dataset import Dataset
+from ...view import LAYERS, View
+from .blocks import BlockReader, BlockWriter
+from .consistency import check
+
+TAG = "type"
+"""Tells a Gaussian from a Shape, and one kernel from another."""
+
+SCALARS = {bool: "true or false", int: "a whole number", float: "a finite number", str: "text"}
+
+
+@dataclass(frozen=True)
+class StoredDataset:
+    blocks: tuple[int, ...]
+    class_names: tuple[str, ...]
+    positive: int
+    axis_names: tuple[str, str]
+
+
+def encoded(value: Any, kind: Any, blocks: BlockWriter) -> Any:
+    if value is None:
+        return None
+    if kind == Indices:
+        return value.tolist()
+    if kind is Dataset:
+        stored = StoredDataset(tuple(blocks.add(value)), value.class_names, value.positive, value.axis_names)
+        return encoded(stored, StoredDataset, blocks)
+    if choices := _choices(kind):
+        if len(choices) == 1:
+            return encoded(value, choices[0], blocks)
+        return {TAG: _tag(type(value)), **encoded(value, type(value), blocks)}
+    if is_dataclass(kind):
+        return {name: encoded(getattr(value, name), part, blocks) for name, part in _schema(kind).items()}
+    if get_origin(kind) is frozenset:
+        return sorted(value)
+    if get_origin(kind) is tuple:
+        return [encoded(*pair, blocks) for pair in zip(value, _item_kinds(kind, len(value)), strict=True)]
+    return kind(value) if kind in SCALARS else value
+
+
+def decoded(value: Any, kind: Any, blocks: BlockReader, where: str) -> Any:
+    """`where` is the place in the file, for messages."""
+    if choices := _choices(kind):
+        if value is None and NoneType in get_args(kind):
+            return None
+        if len(choices) == 1:
+            return decoded(value, choices[0], blocks, where)
+        tagged = {_tag(choice): choice for choice in choices}
+        _expect(isinstance(value, dict), "an object", value, where)
+        rest = dict(value)
+        tag = rest.pop(TAG, None)
+        _expect(tag in list(tagged), " or ".join(tagged), tag, f"{where}.{TAG}")
+        return decoded(rest, tagged[tag], blocks, where)
+    if kind == Indices:
+        is_rows = isinstance(value, list) and all(type(row) is int and 0 <= row < MAX_POINTS for row in value)
+        _expect(is_rows, "a list of row numbers", value, where)
+        return np.array(value, np.intp)
+    if kind is Dataset:
+        stored = decoded(value, StoredDataset, blocks, where)
+        with _at(where):
+            names = {"class_names": stored.class_names, "axis_names": stored.axis_names}
+            return check(replace(blocks.points(stored.blocks), positive=stored.positive, **names))
+    if is_dataclass(kind):
+        return _instance(value, kind, blocks, where)
+    if (container := get_origin(kind)) in (tuple, frozenset):
+        _expect(isinstance(value, list), "a list", value, where)
+        kinds = _item_kinds(kind, len(value))
+        _expect(len(value) == len(kinds), f"a list of {len(kinds)}", value, where)
+        return container(decoded(item, kinds[i], blocks, f"{where}[{i}]") for i, item in enumerate(value))
+    if get_origin(kind) is Literal:
+        _expect(value in get_args(kind), " or ".join(map(str, get_args(kind))), value, where)
+        return value
+    if kind is float and type(value) is int and abs(value) < 1e308:
+        value = float(value)
+    _expect(type(value) is kind and (kind is not float or math.isfinite(value)), SCALARS[kind], value, where)
+    # An escape can spell half a character, which nothing can print or save.
+    return value.encode(errors="replace").decode() if kind is str else value
+
+
+def _instance(value: Any, kind: Any, blocks: BlockReader, where: str) -> Any:
+    _expect(isinstance(value, dict), "an object", value, where)
+    schema = _schema(kind)
+    if unknown := [name for name in value if name not in schema]:
+        raise ValueError(f"{where} has an unknown entry, {shown(unknown[0])}.")
+    for field in fields(kind):
+        if field.name not in value and field.default is MISSING and field.default_factory is MISSING:
+            raise ValueError(f"{where} has no “{field.name}”.")
+    parts = {name: decoded(part, schema[name], blocks, f"{where}.{name}") for name, part in value.items()}
+    if kind is View and "layers" in parts:
+        parts["layers"] &= frozenset(LAYERS)
+    with _at(where):
+        return check(kind(**parts))
+
+
+@cache
+def _schema(kind: Any) -> dict[str, Any]:
+    hints = get_type_hints(kind)
+    return {field.name: hints[field.name] for field in fields(kind)}
+
+
+def _choices(kind: Any) -> list[Any]:
+    """The members of a union, None apart."""
+    is_union = get_origin(kind) in (Union, UnionType)
+    return [choice for choice in get_args(kind) if choice is not NoneType] if is_union else []
+
+
+def _item_kinds(kind: Any, count: int) -> tuple[Any, ...]:
+    items = get_args(kind)
+    return items[:1] * count if items[-1] is ... or get_origin(kind) is frozenset else items
+
+
+def _tag(kind: type) -> str:
+    return kind.__name__.lower()
+
+
+def _expect(holds: bool, expected: str, value: object, where: str) -> None:
+    if not holds:
+        raise ValueError(f"{where} must be {expected}, not {shown(value)}.")
+
+
+def shown(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False, default=lambda _: "points").encode(errors="replace").decode()
+    return text if len(text) <= 40 else text[:40] + "…"
+
+
+@contextmanager
+def _at(where: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{where}: {error}") from None
