@@ -10,8 +10,8 @@ TRAINER = Trainer()
 """Shared, so that one step carries on from the checkpoints of the last."""
 
 
-def solve(scene: Scene, previous: Result | None) -> Result:
-    state = TRAINER.state(scene.run, scene.data)
+def solve(scene: Scene, previous: Result | None, trainer: Trainer = TRAINER) -> Result:
+    state = trainer.state(scene.run, scene.data)
     wrong = wrong_rows(state.classifier, scene.data)
     ghosts = []
     if state.rule.learner == "widrow_hoff":

@@ -63,6 +63,8 @@ def solve(scene: Scene, previous: Result | None) -> Result:
             return _not_separable(scene, pair)
         except NotCertified as error:
             return Result("failed", f"No line is shown, because none could be proved optimal. {error}")
+        except ValueError as error:
+            return Result("failed", str(error), remedy="linear_kernel" if settings.kernel else None)
     detail = SvmDetail(fits, shown)
     return _one_pair(data, detail, pairs[0]) if len(pairs) == 1 else _voting(data, detail)
 

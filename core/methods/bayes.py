@@ -1,0 +1,180 @@
+"""The Bayes boundary: the class with the largest prior × density wins, and no rule errs less often."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, as_points
+from ..classifiers import Divider, LargestWins, Line, Surface, two_class
+from ..dataset import BY_HAND, Dataset
+from ..generators import Gaussian
+from ..progress import report
+from ..result import Readout, Result, errors_readout, wrong_rows
+from ..scene import Scene
+from ..text import brief, counted
+from .discriminants import boundary_readouts, largest_wins, no_boundary
+
+THINNEST = 1e-7
+"""A Gaussian with no width has no density, so it is given this share of the scene's extent."""
+NODES = 20_000
+REACH = 7.0
+"""The Bayes error is summed over so many places, out to so many standard deviations."""
+
+
+@dataclass(frozen=True, eq=False)
+class Component:
+    """One Gaussian with its prior."""
+
+    label: int
+    prior: float
+    mean: Floats
+    whiten: Floats
+    """(2, 2) takes x − mean to a standard normal."""
+
+    def log_density(self, x1: Floats, x2: Floats) -> Floats:
+        """log(prior × density)"""
+        (a, b), (c, d) = self.whiten.tolist()
+        u, v = x1 - self.mean[0], x2 - self.mean[1]
+        height = math.log(self.prior * abs(a * d - b * c) / (2 * math.pi))
+        return np.asarray(height - ((a * u + b * v) ** 2 + (c * u + d * v) ** 2) / 2)
+
+
+@dataclass(frozen=True, eq=False)
+class LogOdds:
+    """f(x) = log Σ prior × density over `above`, less the same over `below` if there is any."""
+
+    above: tuple[Component, ...]
+    below: tuple[Component, ...] = ()
+
+    def decision(self, X: ArrayLike) -> Floats:
+        return self.at(*as_points(X).T)
+
+    def field(self, xs: Floats, ys: Floats) -> Floats:
+        return self.at(xs, ys[:, np.newaxis])
+
+    def at(self, x1: Floats, x2: Floats) -> Floats:
+        f = _log_mixture(self.above, x1, x2)
+        return f - _log_mixture(self.below, x1, x2) if self.below else f
+
+
+def solve(scene: Scene, previous: Result | None) -> Result:
+    if obstacle := _obstacle(scene):
+        return Result("needs_data", obstacle)
+    data, gaussians = scene.data, _gaussians(scene)
+    classifier = _classifier(components_of(gaussians), data)
+    wrong = wrong_rows(classifier, data)
+    error = f"{brief(100 * bayes_error(gaussians))}%"
+    by_hand = int(np.count_nonzero(data.origin == BY_HAND))
+    note = f" It ignores {counted(by_hand, 'point')} placed by hand." if by_hand else ""
+    sentence = f"No rule can err on less than {error} of new points from these Gaussians.{note}"
+    meaning = "The chance that this rule, the best there is, gets a new point wrong"
+    readouts = (
+        *boundary_readouts(classifier),
+        Readout("bayes_error", "Bayes error", error, meaning),
+        errors_readout(wrong, data),
+    )
+    return Result("solved", no_boundary(classifier, data) or sentence, None, classifier, wrong, readouts)
+
+
+@lru_cache(maxsize=8)
+def components_of(gaussians: tuple[Gaussian, ...]) -> tuple[Component, ...]:
+    """Each prior is the Gaussian's share of all the points."""
+    total = sum(each.count for each in gaussians)
+    apart = np.ptp([each.mean for each in gaussians], axis=0)
+    extent = apart + np.sqrt(np.max([np.diag(each.matrix) for each in gaussians], axis=0))
+    extent = np.maximum(extent, 1e-30)
+    components = []
+    for each in gaussians:
+        variances, directions = np.linalg.eigh(each.matrix / np.outer(extent, extent))
+        whiten = (directions / np.sqrt(np.maximum(variances, THINNEST**2))).T / extent
+        components.append(Component(each.label, each.count / total, np.array(each.mean, float), whiten))
+    return tuple(components)
+
+
+@lru_cache(maxsize=8)
+def bayes_error(gaussians: tuple[Gaussian, ...]) -> float:
+    """The mean of 1 − max P(class | x): in closed form for two Gaussians of one shape, else by quadrature."""
+    components = components_of(gaussians)
+    if len(components) == 2 and _are_alike(components):
+        first, second = components
+        apart = float(np.linalg.norm(first.whiten @ (first.mean - second.mean)))
+        if apart == 0:
+            return min(first.prior, second.prior)
+        lean = math.log(first.prior / second.prior) / apart
+        return first.prior * _tail(apart / 2 + lean) + second.prior * _tail(apart / 2 - lean)
+    places, weights = _standard_normal_nodes()
+    mixtures = _by_class(components).values()
+    error = 0.0
+    for each in components:
+        x1, x2 = np.linalg.solve(each.whiten, np.eye(2)) @ places + each.mean[:, np.newaxis]
+        scores = np.array([_log_mixture(mixture, x1, x2) for mixture in mixtures])
+        odds = np.exp(np.maximum(scores - scores.max(axis=0), -100)).sum(axis=0)
+        error += each.prior * float(weights @ (1 - 1 / odds))
+    return error
+
+
+@lru_cache(maxsize=1)
+def _standard_normal_nodes() -> tuple[Floats, Floats]:
+    """A sunflower's seeds: even over a disc, and in no rows that a boundary could line up with."""
+    index = np.arange(NODES) + 0.5
+    radius, angle = REACH * np.sqrt(index / NODES), index * math.pi * (3 - math.sqrt(5))
+    density = np.exp(-(radius**2) / 2)
+    return radius * np.array([np.cos(angle), np.sin(angle)]), density / density.sum()
+
+
+def _tail(z: float) -> float:
+    """The chance that a standard normal exceeds z."""
+    return math.erfc(z / math.sqrt(2)) / 2
+
+
+def _gaussians(scene: Scene) -> tuple[Gaussian, ...]:
+    return tuple(each for each in scene.generators if isinstance(each, Gaussian) and each.count)
+
+
+def _obstacle(scene: Scene) -> str:
+    gaussians = _gaussians(scene)
+    if not gaussians or any(each.count and each not in gaussians for each in scene.generators):
+        return "These points did not come from Gaussians alone, so their Bayes boundary is unknown."
+    if any(each.flaw for each in gaussians):
+        return "A Gaussian has an impossible covariance. Repair it to see the Bayes boundary."
+    for label, name in enumerate(scene.data.class_names):
+        if scene.data.counts[label] and all(each.label != label for each in gaussians):
+            return f"Class {name} did not come from a Gaussian, so the Bayes boundary is unknown."
+    return ""
+
+
+def _classifier(components: tuple[Component, ...], data: Dataset) -> Divider | LargestWins:
+    mixtures = _by_class(components)
+    if len(mixtures) == len(components) and _are_alike(components):
+        return largest_wins({each.label: _linear_part(each, components[0].mean) for each in components}, data)
+    if data.is_two_class:
+        return two_class(LogOdds(mixtures[data.positive], mixtures[1 - data.positive]), data)
+    surfaces: dict[int, Surface] = {label: LogOdds(mixture) for label, mixture in mixtures.items()}
+    return LargestWins(surfaces)
+
+
+def _linear_part(component: Component, origin: Floats) -> Line:
+    """With one covariance for all, the square terms are the same for every class and drop out."""
+    place = component.whiten @ (component.mean - origin)
+    w = place @ component.whiten
+    return Line.of(w, math.log(component.prior) - place @ place / 2 - w @ origin)
+
+
+def _are_alike(components: tuple[Component, ...]) -> bool:
+    return all(np.array_equal(each.whiten, components[0].whiten) for each in components)
+
+
+def _by_class(components: tuple[Component, ...]) -> dict[int, tuple[Component, ...]]:
+    labels = sorted({each.label for each in components})
+    return {label: tuple(each for each in components if each.label == label) for label in labels}
+
+
+def _log_mixture(components: tuple[Component, ...], x1: Floats, x2: Floats) -> Floats:
+    total = components[0].log_density(x1, x2)
+    for each in components[1:]:
+        report()
+        total = np.logaddexp(total, each.log_density(x1, x2))
+    return total

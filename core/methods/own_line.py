@@ -1,0 +1,164 @@
+"""A line that the user places by hand, judged by the SVM's objective. Its ‖w‖ sets its margins."""
+
+import math
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats
+from ..classifiers import Line, two_class
+from ..dataset import Dataset
+from ..geometry import chord, corners
+from ..result import Ghost, Margins, Readout, Result, errors_readout, line_readouts
+from ..scene import Scene, SvmSettings
+from ..text import brief, counted, number
+from ..view import Bounds
+from . import svm
+from .remembered import Remembered
+
+Handle = Literal["move", "turn", "widen"]
+
+ON_MARGIN = 1e-9
+STARTING_TILT = math.radians(50)
+
+_optimum = Remembered(svm.solve)
+
+
+def solve(scene: Scene, previous: Result | None) -> Result:
+    data, settings = scene.data, scene.svm
+    if not data.is_two_class:
+        return Result("needs_data", f"One line parts two classes, and there are {len(data.class_names)}.")
+    line = line_of(scene)
+    f, signs = line.decision(data.X), data.signs()
+    shortfall = 1 - signs * f
+    rows = np.flatnonzero(shortfall >= -ON_MARGIN)
+    slack = shortfall[rows]
+    on_margin = slack <= ON_MARGIN
+    slack[on_margin] = 0
+    wrong = np.flatnonzero((f > 0) != (signs > 0))
+    value = line.norm**2 / 2 + penalty(settings, slack)
+    sentence = _sentence(line, value, int(np.count_nonzero(slack)), len(wrong))
+    readouts = [
+        *line_readouts(line),
+        svm.width_readout(line.norm),
+        svm.slack_readout(float(slack.sum())),
+        Readout("objective", "Objective", number(value), _OBJECTIVES[settings.margin]),
+    ]
+    ghosts: tuple[Ghost, ...] = ()
+    if "optimum" in scene.view.layers:
+        best = _optimum(Scene(data, svm=replace(settings, kernel=None)))
+        if best.classifier and best.svm and (fit := best.svm.fit):
+            ghosts = (Ghost("Optimum", best.classifier, "optimum"),)
+            meaning = "The least objective that any line reaches: the linear SVM's"
+            readouts.append(Readout("optimum", "Best objective", number(fit.primal), meaning))
+            sentence = _comparison(value, fit.primal) if math.isfinite(value) else sentence
+        else:
+            sentence = best.sentence
+    divider = two_class(line, data)
+    return Result(
+        "solved",
+        sentence,
+        classifier=divider,
+        wrong=wrong,
+        readouts=(*readouts, errors_readout(wrong, data)),
+        margins=Margins(divider, rows, slack, on_margin),
+        ghosts=ghosts,
+    )
+
+
+_OBJECTIVES = {
+    "hard": "½‖w‖², or ∞ while a point violates the margin",
+    "l1": "½‖w‖² + C Σξ",
+    "l2": "½‖w‖² + C Σξ²",
+}
+
+
+def penalty(settings: SvmSettings, slack: Floats) -> float:
+    """What the slack adds to ½‖w‖². A hard margin allows none."""
+    if settings.margin == "hard":
+        return math.inf if slack.any() else 0.0
+    return settings.C * float(slack.sum() if settings.margin == "l1" else slack @ slack)
+
+
+def _sentence(line: Line, value: float, violators: int, errors: int) -> str:
+    if math.isinf(value):
+        return (
+            f"A hard margin allows no violations, and your line has {violators:,}. Move, turn or narrow it."
+        )
+    margin = f"a margin of {brief(2 / line.norm)}" if line.norm else "no margin"
+    return f"Your line has {margin}, {counted(errors, 'error')} and an objective of {brief(value, 4)}."
+
+
+def _comparison(value: float, best: float) -> str:
+    if value <= best * (1 + 1e-6):
+        return f"Your line is the optimum, with an objective of {brief(best, 4)}."
+    excess = brief(100 * (value / best - 1))
+    return f"Your objective of {brief(value, 4)} is {excess}% above the least possible, {brief(best, 4)}."
+
+
+def line_of(scene: Scene) -> Line:
+    return scene.own_line or starting_line(scene.data)
+
+
+def starting_line(data: Dataset) -> Line:
+    """Through the middle of the points, and tilted well away from the direction between the classes."""
+    if not len(data):
+        return Line((1.0, 0.0), 0.0)
+    points = data.X.T.copy()
+    centre, spread = points.mean(axis=1), points.std(axis=1)
+    spread[spread <= 1e-12 * np.abs(centre)] = spread.max() or 1.0
+    across = (points - centre[:, np.newaxis]) @ data.signs() / spread
+    angle = math.atan2(across[1], across[0]) + STARTING_TILT
+    return _through(2.5 * np.array([math.cos(angle), math.sin(angle)]) / spread, centre)
+
+
+def handles(line: Line, bounds: Bounds) -> dict[Handle, tuple[float, float]]:
+    """Where to take hold of the line, always inside the box. A line out of sight can only be fetched."""
+    box = corners(bounds)
+    if (pivot := _along(line, bounds, 0, 0.5)) is None:
+        places: dict[Handle, Floats | None] = {"move": box.mean(axis=0)}
+    else:
+        margins = (_along(line, bounds, level, 0.3) for level in (1, -1))
+        inside = (pivot + box[np.abs(box @ line.w + line.b).argmax()]) / 2
+        widen = next((place for place in margins if place is not None), inside)
+        places = {"move": pivot, "turn": _along(line, bounds, 0, 0.85), "widen": widen}
+    return {name: (float(place[0]), float(place[1])) for name, place in places.items() if place is not None}
+
+
+def dragged(line: Line, handle: Handle, bounds: Bounds, place: ArrayLike) -> Line:
+    """The line once the handle is at `place`. Pass the line as it was when the drag began."""
+    target, w = np.asarray(place, float), np.array(line.w)
+    left, right, bottom, top = bounds
+    if not line.norm:
+        return _through(np.array([10 / (right - left), 0.0]), target)
+    if handle == "move":
+        return _through(w, target)
+    if handle == "widen":
+        # The margins may come close to the line but never meet it, where w would be infinite.
+        least = 1e-3 * (abs(w[0]) * (right - left) + abs(w[1]) * (top - bottom))
+        level = max(abs(float(w @ target) + line.b), least)
+        return Line.of(w / level, line.b / level)
+    pivot = np.array(handles(line, bounds)["move"])
+    dx, dy = target - pivot
+    length = math.hypot(dx, dy)
+    return _through(line.norm * np.array([dy, -dx]) / length, pivot) if length else line
+
+
+def flipped(line: Line) -> Line:
+    """The same line with its sides swapped."""
+    return Line((0 - line.w[0], 0 - line.w[1]), 0 - line.b)
+
+
+def _through(w: Floats, place: Floats) -> Line:
+    return Line.of(w, -float(w @ place))
+
+
+def _along(line: Line, bounds: Bounds, level: float, share: float) -> Floats | None:
+    """That share of the way along the visible part of f(x) = level, with the positive side on the right."""
+    ends = chord(line, bounds, level)
+    if len(ends) < 2:
+        return None
+    start, end = ends[np.argsort(ends @ (-line.w[1], line.w[0]))]
+    return np.asarray(start + share * (end - start))
