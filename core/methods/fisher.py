@@ -1,5 +1,6 @@
 """Fisher's discriminant: gₖ(x) = mₖᵀΣ⁻¹x − ½ mₖᵀΣ⁻¹mₖ + log(nₖ/n), with Σ the pooled covariance.
 
+Σ is the scatter within the classes divided by n.
 For two classes, w = Σ⁻¹(m₊ − m₋) is the direction that parts the means most for the scatter along it.
 """
 
@@ -56,7 +57,7 @@ def fit_fisher(data: Dataset) -> tuple[dict[int, Line], bool]:
     shares, directions = np.linalg.eigh(whiten @ within @ whiten.T)
     whiten = directions.T @ whiten
     is_singular = bool((shares < FLAT).any())
-    variances = np.maximum(shares, FLAT) / max(len(data) - len(labels), 1)
+    variances = np.maximum(shares, FLAT) / len(data)
     places = means @ whiten.T
     places[np.abs(places) * np.sqrt(len(data)) < 1e-14] = 0
     w = places / variances @ whiten

@@ -12,7 +12,7 @@ from ..classifiers import Line, two_class
 from ..dataset import Dataset
 from ..geometry import chord, corners
 from ..result import Ghost, Margins, Readout, Result, errors_readout, line_readouts
-from ..scene import Scene, SvmSettings
+from ..scene import Scene
 from ..text import brief, counted, number
 from ..view import Bounds
 from . import svm
@@ -38,7 +38,7 @@ def solve(scene: Scene, previous: Result | None) -> Result:
     on_margin = slack <= ON_MARGIN
     slack[on_margin] = 0
     wrong = np.flatnonzero((f > 0) != (signs > 0))
-    value = line.norm**2 / 2 + penalty(settings, slack)
+    value = line.norm**2 / 2 + svm.penalty(settings, slack)
     sentence = _sentence(line, value, int(np.count_nonzero(slack)), len(wrong))
     readouts = [
         *line_readouts(line),
@@ -73,13 +73,6 @@ _OBJECTIVES = {
     "l1": "½‖w‖² + C Σξ",
     "l2": "½‖w‖² + C Σξ²",
 }
-
-
-def penalty(settings: SvmSettings, slack: Floats) -> float:
-    """What the slack adds to ½‖w‖². A hard margin allows none."""
-    if settings.margin == "hard":
-        return math.inf if slack.any() else 0.0
-    return settings.C * float(slack.sum() if settings.margin == "l1" else slack @ slack)
 
 
 def _sentence(line: Line, value: float, violators: int, errors: int) -> str:

@@ -1,15 +1,16 @@
 """The support vector machine on a scene: one fit for two classes, one against one for more."""
 
+import math
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 
-from ..arrays import Indices, signs_of
+from ..arrays import Floats, Indices, signs_of
 from ..classifiers import Divider, Line, Voting
 from ..dataset import Dataset
 from ..result import Margins, Readout, Result, errors_readout, line_readouts, wrong_rows
-from ..scene import Scene
+from ..scene import Scene, SvmSettings
 from ..svm import MAX_KERNEL_POINTS, NotCertified, NotSeparable, SvmFit, fit_svm
 from ..text import brief, counted, number
 
@@ -39,13 +40,17 @@ def pairs_of(data: Dataset) -> list[Pair]:
     return list(combinations([label for label, count in enumerate(data.counts) if count], 2))
 
 
+def shown_pair(scene: Scene) -> Pair | None:
+    pairs = pairs_of(scene.data)
+    return pairs[0] if len(pairs) == 1 else scene.svm.pair if scene.svm.pair in pairs else None
+
+
 def solve(scene: Scene, previous: Result | None) -> Result:
     data, settings = scene.data, scene.svm
     if settings.kernel and len(data) > MAX_KERNEL_POINTS:
         sentence = f"A kernel takes at most {MAX_KERNEL_POINTS:,} points, and there are {len(data):,}."
         return Result("failed", sentence, remedy="linear_kernel")
     pairs = pairs_of(data)
-    shown = pairs[0] if len(pairs) == 1 else settings.pair if settings.pair in pairs else None
     starts = previous.svm.fits if previous and previous.svm else {}
     fits: dict[Pair, SvmFit] = {}
     for pair in pairs:
@@ -65,7 +70,7 @@ def solve(scene: Scene, previous: Result | None) -> Result:
             return Result("failed", f"No line is shown, because none could be proved optimal. {error}")
         except ValueError as error:
             return Result("failed", str(error), remedy="linear_kernel" if settings.kernel else None)
-    detail = SvmDetail(fits, shown)
+    detail = SvmDetail(fits, shown_pair(scene))
     return _one_pair(data, detail, pairs[0]) if len(pairs) == 1 else _voting(data, detail)
 
 
@@ -145,6 +150,13 @@ def _readouts(fit: SvmFit) -> tuple[Readout, ...]:
         slack_readout(fit.total_slack),
         Readout("support", "Support vectors", f"{len(fit.support):,}", "Points with α > 0"),
     )
+
+
+def penalty(settings: SvmSettings, slack: Floats) -> float:
+    """What the slack adds to ½‖w‖². A hard margin allows none."""
+    if settings.margin == "hard":
+        return math.inf if slack.any() else 0.0
+    return settings.C * float(slack.sum() if settings.margin == "l1" else slack @ slack)
 
 
 def width_readout(norm: float) -> Readout:

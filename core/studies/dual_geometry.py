@@ -1,0 +1,101 @@
+"""The dual as a picture: it looks for the closest points of the two classes' convex hulls."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ..arrays import Floats, Indices
+from ..classifiers import Line
+from ..methods.svm import Pair
+from ..result import Result
+from ..scene import Scene
+from ..svm import SvmFit
+from ..text import brief
+from .hulls import hull_rows, overlap, reduced_hull, thinned
+from .pair import TwoClasses, Unavailable, solved_pair
+from .witness import witness
+
+
+@dataclass(frozen=True, eq=False)
+class DualGeometry:
+    """Whatever comes in twos is in the order of `pair`: the class that is −1, then the class that is +1."""
+
+    pair: Pair
+    hulls: tuple[Floats, Floats]
+    """(m, 2) corners, counter-clockwise. m may be 1 or 2."""
+    sentence: str = ""
+    reduced: tuple[Floats, Floats] | None = None
+    mu: float | None = None
+    """2C/Σα, the most weight that a point may have in a reduced hull."""
+    closest: Floats | None = None
+    """(2, 2) each class's α-weighted mean."""
+    bisector: Line | None = None
+    overlap: Floats | None = None
+    """What the hulls share, when a hard margin is impossible. It may be flat, or one place."""
+    witnesses: Indices = field(default_factory=lambda: np.empty(0, np.intp))
+    """The rows of at most four points that no line can separate."""
+    meeting: Floats | None = None
+    """(2,) a place that lies among the witnesses of both classes."""
+
+
+def dual_geometry(scene: Scene, result: Result) -> DualGeometry | Unavailable:
+    if scene.method == "svm" and scene.svm.kernel:
+        return Unavailable("With a kernel the hulls lie in its feature space, which the plane cannot show.")
+    if result.status == "not_separable" and result.svm and result.svm.pair:
+        return _impossible(TwoClasses.of(scene.data, result.svm.pair))
+    if isinstance(solved := solved_pair(scene, result), Unavailable):
+        return solved
+    two, fit = solved
+    negative, positive = (two.X.compress(two.y == sign, axis=0) for sign in (-1, 1))
+    hulls = thinned(negative[hull_rows(negative)]), thinned(positive[hull_rows(positive)])
+    if fit.margin == "l2":
+        sentence = "L2 gives each point a dimension of its own, so its closest points lie outside the plane."
+        return DualGeometry(two.pair, hulls, sentence)
+    closest = _weighted_means(two, fit)
+    w = fit.w if fit.norm else None
+    bisector = None if w is None else Line.of(w, -w @ closest.mean(axis=0))
+    geometry = DualGeometry(two.pair, hulls, closest=closest, bisector=bisector)
+    mu = 2 * fit.C / float(fit.support_alpha.sum())
+    if fit.margin == "hard" or (mu >= 1 and not fit.total_slack):
+        apart = f"The hulls' closest points are {brief(2 / fit.norm)} apart"
+        return replace(geometry, sentence=f"{apart}: that is the margin, and their bisector is the line.")
+    if w is None:
+        sentence = f"The reduced hulls (μ = {brief(mu)}) still meet, so w = 0 and there is no boundary."
+    else:
+        sentence = (
+            f"No point may weigh over μ = {brief(mu)}. The closest points' bisector is parallel to the line."
+        )
+    reduced = reduced_hull(negative, mu, w), reduced_hull(positive, mu, w)
+    return replace(geometry, sentence=sentence, reduced=reduced, mu=mu)
+
+
+def _weighted_means(two: TwoClasses, fit: SvmFit) -> Floats:
+    weights = fit.support_alpha * (two.y[fit.support] == np.array([[-1], [1]]))
+    return np.asarray(weights @ two.X.take(fit.support, axis=0) / weights.sum(axis=1, keepdims=True))
+
+
+def _impossible(two: TwoClasses) -> DualGeometry:
+    members = [np.flatnonzero(two.y == sign) for sign in (-1, 1)]
+    negative, positive = (rows[hull_rows(two.X.take(rows, axis=0))] for rows in members)
+    corners = np.concatenate([negative, positive])
+    chosen, weights = witness(two.X[corners], two.y[corners])
+    rows = corners[chosen]
+    meeting = weights @ two.X[rows] / 2
+    hulls = thinned(two.X[negative]), thinned(two.X[positive])
+    shared = overlap(*hulls)
+    if len(rows) == 2:
+        proof = "two points of different classes lie in one place"
+    elif len(rows) == 3:
+        proof = "one point lies between two of the other class"
+    elif two.y[rows].sum():
+        proof = "one point lies in a triangle of the other class"
+    else:
+        proof = "a segment between two points of one class crosses one of the other"
+    return DualGeometry(
+        two.pair,
+        hulls,
+        f"The hulls meet, so no line parts them: {proof}.",
+        overlap=shared if len(shared) else meeting[np.newaxis],
+        witnesses=np.sort(two.rows[rows]),
+        meeting=meeting,
+    )

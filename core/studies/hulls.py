@@ -1,0 +1,129 @@
+"""Convex hulls and reduced hulls, as counter-clockwise polygons. A flat hull has two corners, or one."""
+
+import numpy as np
+
+from ..arrays import Floats, Indices
+from ..classifiers import Line
+from ..geometry import clip_polygon
+from ..progress import report
+
+EXACT_UP_TO = 40
+"""The reduced hull of more points has too many corners to see, so it is traced in `DIRECTIONS` directions."""
+DIRECTIONS = 64
+MOST_CORNERS = 256
+
+
+def hull_rows(X: Floats) -> Indices:
+    """The rows of the hull's corners, by Andrew's monotone chain."""
+    rows = _outer_rows(X) if len(X) > 64 else np.arange(len(X))
+    rows = rows[np.unique(X[rows].view(complex).ravel(), return_index=True)[1]]
+    if len(rows) < 3:
+        return rows
+    points = list(zip(*X[rows].T.tolist(), rows.tolist(), strict=True))
+    return np.array(_chain(points)[:-1] + _chain(points[::-1])[:-1])
+
+
+def convex_hull(X: Floats) -> Floats:
+    return X[hull_rows(X)]
+
+
+def _chain(points: list[tuple[float, float, int]]) -> list[int]:
+    kept: list[tuple[float, float, int]] = []
+    for count, point in enumerate(points):
+        if count % 50_000 == 0:
+            report()
+        while len(kept) > 1:
+            (x0, y0, _), (x1, y1, _) = kept[-2], kept[-1]
+            if (x1 - x0) * (point[1] - y0) > (y1 - y0) * (point[0] - x0):
+                break
+            kept.pop()
+        kept.append(point)
+    return [row for _, _, row in kept]
+
+
+def _outer_rows(X: Floats) -> Indices:
+    """No corner lies within the octagon of the extreme points, which rules out nearly all at once."""
+    x1, x2 = X[:, 0] - X[0, 0], X[:, 1] - X[0, 1]
+    u, v = x1 * np.ptp(x2), x2 * np.ptp(x1)
+    reaches = (x1, u + v, x2, v - u)
+    octagon = [reach.argmax() for reach in reaches] + [reach.argmin() for reach in reaches]
+    outside = np.zeros(len(X), bool)
+    outside[octagon] = True
+    for start, end in zip(octagon, octagon[1:] + octagon[:1], strict=True):
+        outside |= (x1[end] - x1[start]) * (x2 - x2[start]) < (x2[end] - x2[start]) * (x1 - x1[start])
+    return np.flatnonzero(outside)
+
+
+def reduced_hull(X: Floats, mu: float, normal: Floats | None = None) -> Floats:
+    """All Σλᵢxᵢ with Σλᵢ = 1 and 0 ≤ λᵢ ≤ μ. It is exact at least where it faces along `normal`."""
+    if mu >= 1:
+        return convex_hull(X)
+    points = X.T.copy()
+    centre = points.mean(axis=1)
+    points -= centre[:, np.newaxis]
+    directions = _all_round(points, DIRECTIONS if len(X) > EXACT_UP_TO else 16)
+    if normal is not None:
+        directions = np.vstack([directions, normal, -normal])
+    corners = convex_hull(_farthest(points, mu, directions))
+    noise = 1e-12 * np.abs(points).max(axis=1)
+    # An edge is final once nothing lies beyond it.
+    while len(X) <= EXACT_UP_TO:
+        normals = _outward_normals(corners)
+        found = _farthest(points, mu, normals)
+        beyond = np.sum((found - corners) * normals, axis=1) > np.abs(normals) @ noise
+        grown = convex_hull(np.vstack([corners, found[beyond]]))
+        if np.array_equal(grown, corners):
+            break
+        corners = grown
+    return np.asarray(corners + centre)
+
+
+def _farthest(points: Floats, mu: float, directions: Floats) -> Floats:
+    """For each direction, the reduced hull's farthest place: weight μ on the leading points, until it is spent."""
+    count = points.shape[1]
+    full = min(int(1 / mu), count - 1)
+    weights = np.append(np.full(full, mu), 1 - full * mu)
+    places = []
+    for some in np.array_split(directions, min(len(directions), 1 + len(directions) * count // 100_000)):
+        report()
+        leading = np.argpartition(-some @ points, full, axis=1)[:, : full + 1]
+        places.append((points.take(leading, axis=1) @ weights).T)
+    return np.ascontiguousarray(np.concatenate(places))
+
+
+def _all_round(points: Floats, count: int) -> Floats:
+    """(count, 2) directions, spread evenly once the (2, n) centred points are made round."""
+    size = np.abs(points).max(axis=1)
+    size[size == 0] = 1
+    unit = points / size[:, np.newaxis]
+    values, vectors = np.linalg.eigh(unit @ unit.T)
+    angle = np.linspace(0, 2 * np.pi, count, endpoint=False)
+    spread = np.sqrt(np.maximum(values, 1e-12 * values[1] or 1.0))
+    return np.asarray(np.column_stack([np.cos(angle), np.sin(angle)]) / spread @ vectors.T / size)
+
+
+def _outward_normals(polygon: Floats) -> Floats:
+    """Of the edge that leaves each corner."""
+    edges = np.roll(polygon, -1, axis=0) - polygon
+    return np.column_stack([edges[:, 1], -edges[:, 0]])
+
+
+def thinned(polygon: Floats) -> Floats:
+    """With no more corners than a picture can show."""
+    if len(polygon) <= MOST_CORNERS:
+        return polygon
+    centred = (polygon - polygon.mean(axis=0)).T
+    return polygon[np.unique([(each @ centred).argmax() for each in _all_round(centred, MOST_CORNERS)])]
+
+
+def overlap(first: Floats, second: Floats) -> Floats:
+    """The part that two convex polygons share. It is empty if both are flat."""
+    subject, window = sorted((first, second), key=len)
+    if len(window) < 3:
+        return subject[:0]
+    origin = window[0]
+    subject, window = subject - origin, window - origin
+    for corner, normal in zip(window, _outward_normals(window), strict=True):
+        if ((subject - corner) @ normal > 0).any():
+            subject = clip_polygon(subject, Line.of(normal, -normal @ corner), side=-1)
+    return np.asarray(subject + origin)

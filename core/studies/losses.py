@@ -1,0 +1,95 @@
+"""What each method charges for a point, as a function of m = y·f(x)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Indices
+from ..classifiers import Divider
+from ..result import Result
+from ..scene import Scene
+from .pair import CHOOSE_A_PAIR, TwoClasses, Unavailable
+
+MOST_MARKED = 2_000
+
+LOSSES: dict[str, Callable[[Floats], Floats]] = {
+    "0-1": lambda m: (m <= 0).astype(float),
+    "Hinge": lambda m: np.maximum(1 - m, 0),
+    "Squared hinge": lambda m: np.maximum(1 - m, 0) ** 2,
+    "Squared error": lambda m: (1 - m) ** 2,
+}
+OWN_LOSSES: dict[str, dict[str, Callable[[Floats], Floats]]] = {
+    "logistic": {"Log loss": lambda m: np.logaddexp(0, -m)},
+    "perceptron": {"Perceptron": lambda m: np.maximum(-m, 0)},
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Loss:
+    name: str
+    curve: Floats
+    """Over `Losses.grid`."""
+    at_points: Floats
+    """At `Losses.margins`."""
+    total: float
+    """Over all the points, marked or not."""
+
+
+@dataclass(frozen=True, eq=False)
+class Losses:
+    grid: Floats
+    rows: Indices
+    """The points to mark: all of them, or an even sample of a great many."""
+    margins: Floats
+    """y·f(x) for each of `rows`."""
+    losses: tuple[Loss, ...]
+    active: str | None
+    """The name of the loss that the method minimises, if it is one of these."""
+    sentence: str
+
+
+def losses(scene: Scene, result: Result) -> Losses | Unavailable:
+    divider = result.margins.divider if result.margins else result.classifier
+    if divider is None:
+        return Unavailable(result.sentence)
+    if not isinstance(divider, Divider):
+        return CHOOSE_A_PAIR if scene.method == "svm" else Unavailable("y·f(x) needs exactly two classes.")
+    two = TwoClasses.of(scene.data, (divider.negative, divider.positive))
+    m = two.y * divider.surface.decision(two.X)
+    notes = []
+    if result.run and result.run.rule.signals == (0, 1):
+        m = 2 * (m + two.y * (result.run.threshold - 0.5))
+        notes.append("Here f = 2g − 1, which takes the teacher signals to ±1.")
+    marked = np.arange(len(m))
+    if len(m) > MOST_MARKED:
+        marked = np.sort(np.random.default_rng(0).choice(len(m), MOST_MARKED, replace=False))
+        notes.append(f"{MOST_MARKED:,} of {len(m):,} points are marked.")
+    # The grid holds both kinks and both sides of the jump, and is fine near them however far the points reach.
+    ends = np.linspace(min(m.min(), -3.0), max(m.max(), 3.0), 101)
+    grid = np.unique(np.concatenate([ends, np.linspace(-3, 3, 121), [0, 1e-9, 1]]))
+    shown = tuple(
+        Loss(name, loss(grid), loss(m[marked]), float(loss(m).sum()))
+        for name, loss in (LOSSES | OWN_LOSSES.get(scene.method, {})).items()
+    )
+    active, sentence = _minimised(scene)
+    return Losses(grid, two.rows[marked], m[marked], shown, active, " ".join([sentence, *notes]))
+
+
+def _minimised(scene: Scene) -> tuple[str | None, str]:
+    match scene.method, scene.svm.margin:
+        case "svm" | "own_line", "l1":
+            return "Hinge", "L1 pays the hinge loss: nothing beyond the margin, then in proportion."
+        case "svm" | "own_line", "l2":
+            return "Squared hinge", "L2 pays the squared hinge: a far outlier costs much more than with L1."
+        case "svm" | "own_line", _:
+            return None, "A hard margin allows no point below y·f(x) = 1."
+        case "widrow_hoff", _:
+            return "Squared error", "The squared error also charges points for being too right."
+        case "logistic", _:
+            return "Log loss", "The log loss never quite reaches 0, so every point pulls on the line."
+        case "perceptron", _:
+            return "Perceptron", "The perceptron pays only for points on the wrong side."
+        case "bayes", _:
+            return "0-1", "The Bayes boundary has the least 0-1 loss on new points, not on these."
+    return None, "Fisher's discriminant looks at means and scatter, not at a loss for each point."

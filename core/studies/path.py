@@ -1,0 +1,98 @@
+"""The path over C, read as structural risk minimisation: capacity against error on the training points."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Floats, Indices
+from ..methods.svm import shown_pair
+from ..progress import report
+from ..scene import Scene, SvmSettings
+from ..svm import NotCertified, SvmFit, fit_svm
+from ..text import counted
+from .circle import Circle, enclosing_circle
+from .pair import CHOOSE_A_PAIR, TwoClasses, Unavailable
+from .split import split_of
+
+DECADES = (-3, 3)
+STEPS = 24
+
+
+@dataclass(frozen=True, eq=False)
+class CPath:
+    """Each array has one entry for each C. All but the test error are for a fit to all the points."""
+
+    C: Floats
+    width: Floats
+    """2/‖w‖, which is infinite where w = 0."""
+    slack: Floats
+    support: Indices
+    training_error: Floats
+    test_error: Floats | None
+    squared_norm: Floats
+    circle: Circle | None
+    """None with a kernel, where R would have to be measured in feature space."""
+    sentence: str
+
+    @property
+    def capacity(self) -> Floats | None:
+        """R²‖w‖²"""
+        return self.circle.radius**2 * self.squared_norm if self.circle else None
+
+
+def values_of_c(C: float) -> Floats:
+    """From 0.001 to 1,000, and further by whole decades to take in C. So they hold still under the slider."""
+    low, high = min(DECADES[0], math.floor(math.log10(C))), max(DECADES[1], math.ceil(math.log10(C)))
+    return np.logspace(max(low, -300), min(high, 300), STEPS + 1)
+
+
+def path_over_c(scene: Scene, values: Sequence[float] | Floats | None = None) -> CPath | Unavailable:
+    """It takes a fit for each C, and two with a hold-out: work for the solver's process, not for a frame."""
+    if np.count_nonzero(scene.data.counts) < 2:
+        return Unavailable("The path over C needs points of two classes.")
+    if (pair := shown_pair(scene)) is None:
+        return CHOOSE_A_PAIR
+    settings = replace(scene.svm, margin="l2" if scene.svm.margin == "l2" else "l1")
+    split = split_of(scene)
+    whole, train, test = (TwoClasses.of(data, pair) for data in (scene.data, split.train, split.test))
+    Cs = values_of_c(settings.C) if values is None else np.asarray(values, float)
+    fit = refit = None
+    columns = []
+    for done, C in enumerate(Cs.tolist()):
+        report(done / len(Cs))
+        try:
+            fit = _fit(whole, settings, C, fit)
+            refit = _fit(train, settings, C, refit) if split.kind == "hold_out" else fit
+        except NotCertified:
+            continue
+        except ValueError as error:
+            return Unavailable(str(error))
+        mistakes = np.count_nonzero((refit.decision(test.X) > 0) != (test.y > 0))
+        columns.append((C, fit.norm, fit.total_slack, len(fit.support), fit.errors, mistakes))
+    if not columns:
+        return Unavailable("No fit on the path could be proved optimal.")
+    solved, norm, slack, support, errors, test_errors = (
+        np.array(each) for each in zip(*columns, strict=True)
+    )
+    notes = [split.sentence]
+    if scene.svm.margin == "hard":
+        notes.append("A hard margin has no C, so this is L1.")
+    if len(solved) < len(Cs):
+        notes.append(f"Left out: {counted(len(Cs) - len(solved), 'fit')} not proved optimal.")
+    return CPath(
+        C=solved,
+        width=np.divide(2, norm, out=np.full(len(norm), np.inf), where=norm > 0),
+        slack=slack,
+        support=support,
+        training_error=errors / len(whole.y),
+        test_error=test_errors / len(test.y) if len(test.y) else None,
+        squared_norm=norm**2,
+        circle=None if settings.kernel else enclosing_circle(whole.X),
+        sentence=" ".join(notes),
+    )
+
+
+def _fit(two: TwoClasses, settings: SvmSettings, C: float, start: SvmFit | None) -> SvmFit:
+    return fit_svm(two.X, two.y, margin=settings.margin, C=C, kernel=settings.kernel, start=start)

@@ -1,0 +1,37 @@
+"""Keep only the support vectors: the others have α = 0, so the solution does not miss them."""
+
+import numpy as np
+
+from ..analysis import analyse
+from ..arrays import Mask
+from ..methods.svm import rows_of
+from ..result import Result
+from ..scene import Scene
+from ..text import counted
+
+
+def support_only(scene: Scene, result: Result | None = None) -> Scene:
+    """The scene is returned as it is if no SVM is solved. With more classes, every pair keeps its own."""
+    kept = _is_support(scene, result or analyse(scene))
+    return scene if kept.all() else scene.with_data(scene.data.subset(kept))
+
+
+def support_only_sentence(scene: Scene, result: Result) -> str:
+    """What `support_only` does to this scene, to be shown once it is done."""
+    if not (result.svm and result.svm.fits):
+        return "There are no support vectors to keep until an SVM is solved."
+    removed = int(np.count_nonzero(~_is_support(scene, result)))
+    if not removed:
+        return "Every point is a support vector already."
+    gone = f"Removed {counted(removed, 'point')} with α = 0."
+    if any(fit.margin == "l1" and (fit.support_alpha >= fit.C).all() for fit in result.svm.fits.values()):
+        return f"{gone} w stays, but b may move: every other α is C, so no point fixes it."
+    return f"{gone} The boundary and its margins stay where they were."
+
+
+def _is_support(scene: Scene, result: Result) -> Mask:
+    fits = result.svm.fits if result.svm else {}
+    kept = np.full(len(scene.data), not fits)
+    for pair, fit in fits.items():
+        kept[rows_of(scene.data, pair)[fit.support]] = True
+    return kept
