@@ -160,7 +160,7 @@ def _linear_part(component: Component, origin: Floats) -> Line:
     """With one covariance for all, the square terms are the same for every class and drop out."""
     place = component.whiten @ (component.mean - origin)
     w = place @ component.whiten
-    return Line.of(w, math.log(component.prior) - place @ place / 2 - w @ origin)
+    return Line.of(w, math.log(component.prior) - float(place @ place / 2 + w @ origin))
 
 
 def _are_alike(components: tuple[Component, ...]) -> bool:

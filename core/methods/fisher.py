@@ -38,7 +38,7 @@ def solve(scene: Scene, previous: Result | None) -> Result:
 def fit_fisher(data: Dataset) -> tuple[dict[int, Line], bool]:
     """Each class's discriminant, and whether Σ is singular in a direction in which the means differ.
 
-    There Σ⁻¹ is infinite. The answer is then the limit as the scatter vanishes, scaled down to a readable size.
+    There Σ⁻¹ is infinite. The answer is the limit as the scatter vanishes, scaled to a readable size.
     """
     labels = present_classes(data)
     counts = np.array(data.counts)[labels]

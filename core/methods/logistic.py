@@ -101,7 +101,7 @@ class _Objective:
         return float(np.sum(self.ridge * theta**2)) / 2
 
     def at(self, theta: Floats) -> tuple[float, Floats, Floats]:
-        """The value, the gradient and the Hessian. No 1 − P is formed, as it rounds to 0 far from the line."""
+        """The value, the gradient and the Hessian. 1 − P is avoided: it rounds to 0 far from the line."""
         first, second = np.triu_indices(len(self.labels), 1)
         weights = self.mixing @ theta
         loss, slopes, curvatures = 0.0, np.zeros(weights.shape), np.zeros((len(first), 9))

@@ -79,7 +79,7 @@ def reduced_hull(X: Floats, mu: float, normal: Floats | None = None) -> Floats:
 
 
 def _farthest(points: Floats, mu: float, directions: Floats) -> Floats:
-    """For each direction, the reduced hull's farthest place: weight μ on the leading points, until it is spent."""
+    """The reduced hull's farthest place in each direction: μ to each leading point, until 1 is spent."""
     count = points.shape[1]
     full = min(int(1 / mu), count - 1)
     weights = np.append(np.full(full, mu), 1 - full * mu)
@@ -113,7 +113,8 @@ def thinned(polygon: Floats) -> Floats:
     if len(polygon) <= MOST_CORNERS:
         return polygon
     centred = (polygon - polygon.mean(axis=0)).T
-    return polygon[np.unique([(each @ centred).argmax() for each in _all_round(centred, MOST_CORNERS)])]
+    kept = [(direction @ centred).argmax() for direction in _all_round(centred, MOST_CORNERS)]
+    return np.asarray(polygon[np.unique(kept)])
 
 
 def overlap(first: Floats, second: Floats) -> Floats:

@@ -65,7 +65,7 @@ def losses(scene: Scene, result: Result) -> Losses | Unavailable:
     if len(m) > MOST_MARKED:
         marked = np.sort(np.random.default_rng(0).choice(len(m), MOST_MARKED, replace=False))
         notes.append(f"{MOST_MARKED:,} of {len(m):,} points are marked.")
-    # The grid holds both kinks and both sides of the jump, and is fine near them however far the points reach.
+    # The grid holds both kinks and both sides of the jump, and stays fine near them.
     ends = np.linspace(min(m.min(), -3.0), max(m.max(), 3.0), 101)
     grid = np.unique(np.concatenate([ends, np.linspace(-3, 3, 121), [0, 1e-9, 1]]))
     shown = tuple(

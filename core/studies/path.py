@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -18,6 +18,8 @@ from .split import split_of
 
 DECADES = (-3, 3)
 STEPS = 24
+KEEP_FITS_UP_TO = 20_000
+"""With more points, a fit for every C takes too much memory to keep."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +44,18 @@ class CPath:
         return self.circle.radius**2 * self.squared_norm if self.circle else None
 
 
+@dataclass
+class _Memory:
+    """The last path, which the C slider does not change, and its fits, to start from after an edit."""
+
+    question: tuple[Scene, list[float]] | None = None
+    answer: CPath | Unavailable = CHOOSE_A_PAIR
+    fits: dict[float, tuple[SvmFit, SvmFit]] = field(default_factory=dict)
+
+
+_last = _Memory()
+
+
 def values_of_c(C: float) -> Floats:
     """From 0.001 to 1,000, and further by whole decades to take in C. So they hold still under the slider."""
     low, high = min(DECADES[0], math.floor(math.log10(C))), max(DECADES[1], math.ceil(math.log10(C)))
@@ -50,6 +64,14 @@ def values_of_c(C: float) -> Floats:
 
 def path_over_c(scene: Scene, values: Sequence[float] | Floats | None = None) -> CPath | Unavailable:
     """It takes a fit for each C, and two with a hold-out: work for the solver's process, not for a frame."""
+    Cs = values_of_c(scene.svm.C) if values is None else np.asarray(values, float)
+    question = Scene(scene.data, scene.generators, svm=replace(scene.svm, C=1.0)), Cs.tolist()
+    if question != _last.question:
+        _last.answer, _last.question = _path(*question), question
+    return _last.answer
+
+
+def _path(scene: Scene, Cs: list[float]) -> CPath | Unavailable:
     if np.count_nonzero(scene.data.counts) < 2:
         return Unavailable("The path over C needs points of two classes.")
     if (pair := shown_pair(scene)) is None:
@@ -57,11 +79,12 @@ def path_over_c(scene: Scene, values: Sequence[float] | Floats | None = None) ->
     settings = replace(scene.svm, margin="l2" if scene.svm.margin == "l2" else "l1")
     split = split_of(scene)
     whole, train, test = (TwoClasses.of(data, pair) for data in (scene.data, split.train, split.test))
-    Cs = values_of_c(settings.C) if values is None else np.asarray(values, float)
+    starts, _last.fits = _last.fits if _is_a_small_edit(scene) else {}, {}
     fit = refit = None
     columns = []
-    for done, C in enumerate(Cs.tolist()):
+    for done, C in enumerate(Cs):
         report(done / len(Cs))
+        fit, refit = starts.get(C, (fit, refit))
         try:
             fit = _fit(whole, settings, C, fit)
             refit = _fit(train, settings, C, refit) if split.kind == "hold_out" else fit
@@ -69,6 +92,8 @@ def path_over_c(scene: Scene, values: Sequence[float] | Floats | None = None) ->
             continue
         except ValueError as error:
             return Unavailable(str(error))
+        if len(scene.data) <= KEEP_FITS_UP_TO:
+            _last.fits[C] = fit, refit
         mistakes = np.count_nonzero((refit.decision(test.X) > 0) != (test.y > 0))
         columns.append((C, fit.norm, fit.total_slack, len(fit.support), fit.errors, mistakes))
     if not columns:
@@ -92,6 +117,13 @@ def path_over_c(scene: Scene, values: Sequence[float] | Floats | None = None) ->
         circle=None if settings.kernel else enclosing_circle(whole.X),
         sentence=" ".join(notes),
     )
+
+
+def _is_a_small_edit(scene: Scene) -> bool:
+    """If so, the last path's fit is a better start than the fit for the C before."""
+    before = _last.question[0] if _last.question else Scene()
+    is_alike = before.svm == scene.svm and len(before.data) == len(scene.data)
+    return is_alike and np.count_nonzero(before.data.X != scene.data.X) <= 20
 
 
 def _fit(two: TwoClasses, settings: SvmSettings, C: float, start: SvmFit | None) -> SvmFit:

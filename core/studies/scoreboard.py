@@ -20,7 +20,10 @@ from .split import Split, split_of
 
 Kind = Literal["current", "pin", "reference"]
 
-MARGIN_MEANING = "2/‖w‖ for the SVM and your line. For any other line with no errors, twice its distance to the nearest point."
+MARGIN_MEANING = (
+    "2/‖w‖ for the SVM and your line. "
+    "For any other line with no errors, twice its distance to the nearest point."
+)
 REFERENCES: tuple[Method, ...] = ("svm", "widrow_hoff", "logistic", "fisher", "bayes")
 
 _solvers: defaultdict[tuple[Kind, int, bool], Remembered] = defaultdict(side_solver)
@@ -87,7 +90,7 @@ def confusion(classifier: Classifier, data: Dataset) -> Indices:
 def _score(scene: Scene, split: Split, kind: Kind, index: int, pin: Pin, result: Result) -> Score:
     report()
     score = Score(pin.name, kind, index)
-    if pin.data is not None and len(pin.data.class_names) > len(scene.data.class_names):
+    if pin.data is not None and _has_lost_a_class(pin.data.class_names, scene.data.class_names):
         return replace(score, note="It was frozen on classes that are gone.")
     if not (classifier := _classifier(kind, result)):
         return replace(score, note=result.sentence)
@@ -100,6 +103,11 @@ def _score(scene: Scene, split: Split, kind: Kind, index: int, pin: Pin, result:
         if not (classifier := _classifier(kind, refit)):
             return replace(score, note=refit.sentence)
     return replace(score, test=confusion(classifier, split.test))
+
+
+def _has_lost_a_class(then: tuple[str, ...], now: tuple[str, ...]) -> bool:
+    """Removing a class renumbers the later ones. Renaming one does no harm."""
+    return len(then) > len(now) or any(name in now and now[label] != name for label, name in enumerate(then))
 
 
 def _classifier(kind: Kind, result: Result) -> Classifier | None:

@@ -10,7 +10,7 @@ NOISE = 1e-12
 
 
 def witness(X: Floats, y: Floats) -> tuple[Indices, Floats]:
-    """At most four rows, and weights that sum to 1 in each class, with which both classes average to one place."""
+    """At most four rows, and weights that sum to 1 in each class and give both classes the same mean."""
     spread = np.ptp(X, axis=0)
     points = (X - X[0]) / np.where(spread > 0, spread, 1.0)
     weights = _closest_combinations(points, y)

@@ -1,0 +1,89 @@
+"""Pins follow or freeze, and cost little."""
+
+import pickle
+from dataclasses import replace
+
+import pytest
+from numpy.testing import assert_allclose
+
+from core import Rbf, Scene, analyse, presets, train_widrow_hoff
+from core.analysis import pin_results
+from core.methods import stepped
+from core.methods.pins import pinned, renamed, unpinned, with_frozen
+from core.scene import METHOD_NAMES
+
+from .scenes import clouds
+
+
+def pinned_lines(scene):
+    return [ghost.classifier.surface for ghost in analyse(scene).ghosts if ghost.layer == "pins"]
+
+
+def edited(scene):
+    return scene.with_data(scene.data.moved([0], [(-4, 5)]).removed([5, 6]))
+
+
+@pytest.mark.parametrize("method", METHOD_NAMES)
+def test_one_pin_follows_and_one_is_frozen(method):
+    scene = presets.overlapping(Scene()).with_method(method).at_step(200)
+    before = analyse(scene).line
+    both = edited(pinned(pinned(scene), frozen=True).with_method("fisher")).with_svm(C=50)
+    following, frozen = pinned_lines(both)
+    assert frozen == before
+    now = before if method == "own_line" else analyse(replace(scene, data=both.data)).line
+    assert_allclose([*following.w, following.b], [*now.w, now.b])
+
+
+def test_names_limit_and_helpers():
+    scene = pinned(pinned(Scene(clouds())))
+    scene = pinned(scene.with_svm(margin="hard"))
+    scene = pinned(scene.with_svm(margin="l2", C=0.5, kernel=Rbf(2)))
+    scene = pinned(pinned(scene.with_method("widrow_hoff").at_step(3)).with_method("logistic"))
+    assert [pin.name for pin in scene.pins] == [
+        "SVM L1, C = 1",
+        "SVM L1, C = 1 (2)",
+        "SVM hard margin",
+        "SVM L2, C = 0.5, RBF γ = 2",
+        "Widrow-Hoff online, 3 steps",
+        "Logistic, C = 0.5",
+    ]
+    assert [ghost.index for ghost in analyse(scene).ghosts] == [0, 1, 3, 4, 5]
+    with pytest.raises(ValueError, match="room for 6"):
+        pinned(scene)
+    assert unpinned(scene, 0).pins == scene.pins[1:]
+    assert renamed(scene, 0, " <b> ").pins[0].name == "<b>"
+    assert renamed(renamed(scene, 0, "x"), 0, " ") == scene
+    frozen = with_frozen(scene, 0, True)
+    assert with_frozen(frozen, 0, False) == scene
+    assert [ghost.index for ghost in analyse(frozen.cleared()).ghosts] == [0]
+
+
+def test_a_frozen_pin_is_solved_once_and_adds_little_to_the_result():
+    plain = Scene(clouds(1000), method="fisher")
+    scene = pinned(plain.with_method("svm"), frozen=True).with_method("fisher")
+    assert pin_results(scene)[0] is pin_results(edited(scene))[0]
+    assert len(pickle.dumps(analyse(scene))) < len(pickle.dumps(analyse(plain))) + 300
+
+
+def test_a_pinned_run_with_edits_in_its_log():
+    scene = edited(Scene(clouds(), method="widrow_hoff").with_rule(rate=0.01).at_step(30)).at_step(90)
+    both = pinned(pinned(scene), frozen=True)
+    both = both.with_data(both.data.subset(slice(4)))
+    following, frozen = pinned_lines(both)
+    afresh = train_widrow_hoff(both.data.X, both.data.y, rate=0.01, steps=90)
+    assert_allclose([*following.w, following.b], [*afresh.w, afresh.b])
+    assert frozen == analyse(scene).line
+
+
+def test_a_pinned_run_leaves_the_main_trainer_alone(monkeypatch):
+    scene = pinned(Scene(clouds()).with_method("perceptron").at_step(9)).with_method("widrow_hoff").at_step(4)
+    asked, state = [], stepped.TRAINER.state
+    monkeypatch.setattr(stepped.TRAINER, "state", lambda run, data: asked.append(run) or state(run, data))
+    assert len(pinned_lines(scene)) == 1
+    assert asked == [scene.run]
+
+
+def test_pins_survive_a_change_of_classes():
+    scene = Scene(clouds(classes=3)).with_svm(pair=(1, 2))
+    scene = pinned(pinned(scene).with_method("widrow_hoff").at_step(7)).without_class(2)
+    assert len(pinned_lines(scene)) == 2
