@@ -88,9 +88,10 @@ def _curved(divider: Divider, bounds: Bounds, grid: int) -> Outline:
     xs, ys = _axes(bounds, grid)
     f = divider.surface.field(xs, ys)
     contours = _Contours(xs, ys, f)
+    positive = contours.area(0, np.inf)
     return Outline(
         boundary=contours.curves(0),
-        regions={divider.negative: [corners(bounds)], divider.positive: contours.area(0, np.inf)},
+        regions={divider.negative: [corners(bounds), *positive], divider.positive: positive},
         margins={divider.negative: contours.curves(-1), divider.positive: contours.curves(1)},
         values=f,
     )

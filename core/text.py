@@ -1,6 +1,7 @@
 """Numbers as people read them."""
 
 import math
+import re
 from collections.abc import Iterable
 
 ROUNDING_NOISE = 1e-12
@@ -15,13 +16,15 @@ def number(value: float, digits: int = 4, scale: float = 0.0) -> str:
         return "∞" if value > 0 else "−∞" if value < 0 else "–"
     if abs(value) <= ROUNDING_NOISE * scale:
         value = 0.0
-    if 10 ** (digits - 1) <= abs(value) < 1e7:
+    if 10 ** (digits - 1) <= abs(float(f"{value:.{digits}g}")) < 1e7:
         return f"{value:,.0f}".replace("-", "−")
     return _typeset(f"{value + 0.0:#.{digits}g}")
 
 
 def brief(value: float, digits: int = 3) -> str:
     """At most `digits` significant figures, for sentences and tick labels."""
+    if not math.isfinite(value):
+        return number(value)
     rounded = float(f"{value:.{digits}g}") + 0.0
     return _typeset(f"{rounded:.{max(digits, 7)}g}")
 
@@ -40,6 +43,9 @@ def counted(count: int, noun: str) -> str:
 def parse_number(text: str) -> float:
     """A number as typed or as shown: a true minus sign and a decimal comma are both fine."""
     plain = text.strip().replace("−", "-")
+    # Beside a point or another comma, a comma can only group thousands.
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}((,\d{3})+|(,\d{3})*\.\d+)", plain):
+        plain = plain.replace(",", "")
     whole, comma, rest = plain.lstrip("+-").partition(",")
     if comma and len(rest) == 3 and rest.isdigit() and whole.strip("0"):
         raise ValueError(f"“{text}” could mean {plain.replace(',', '')} or {plain.replace(',', '.')}.")
