@@ -123,7 +123,7 @@ def _is_a_small_edit(scene: Scene) -> bool:
     """If so, the last path's fit is a better start than the fit for the C before."""
     before = _last.question[0] if _last.question else Scene()
     is_alike = before.svm == scene.svm and len(before.data) == len(scene.data)
-    return is_alike and np.count_nonzero(before.data.X != scene.data.X) <= 20
+    return is_alike and int(np.count_nonzero(before.data.X != scene.data.X)) <= 20
 
 
 def _fit(two: TwoClasses, settings: SvmSettings, C: float, start: SvmFit | None) -> SvmFit:
