@@ -1,22 +1,48 @@
 """The mathematics and the files of Marginlab. Nothing here loads Qt."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from .analysis import analyse
+from .classifiers import Line
 from .dataset import Dataset
-from .files.tables import read_points
-from .scene import Scene
-from .stepped import fit_least_squares, train_widrow_hoff
+from .generators import Gaussian, Shape
+from .scene import Scene, SvmSettings
+from .stepped import Rule, Run, fit_least_squares, train_widrow_hoff
 from .svm import NotCertified, NotSeparable, Polynomial, Rbf, fit_svm
 
 __all__ = [
+    "Contents",
     "Dataset",
+    "Gaussian",
+    "Line",
     "NotCertified",
     "NotSeparable",
     "Polynomial",
     "Rbf",
+    "Rule",
+    "Run",
     "Scene",
+    "Shape",
+    "SvmSettings",
     "analyse",
     "fit_least_squares",
     "fit_svm",
+    "read_contents",
     "read_points",
     "train_widrow_hoff",
+    "write_contents",
 ]
+
+if TYPE_CHECKING:
+    from .files.scenes import Contents, read_contents, write_contents
+    from .files.tables import read_points
+else:
+
+    def __getattr__(name: str) -> object:
+        """The readers load on first use: the window opens without them."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(
+            import_module(".files.tables" if name == "read_points" else ".files.scenes", __name__), name
+        )

@@ -23,7 +23,7 @@ def check(value: Value) -> Value:
         if len(value) and value.y.max() >= len(value.class_names):
             raise ValueError(f"A point is of class {value.y.max()}, which has no name.")
     elif isinstance(value, Line):
-        if max(map(abs, (*value.w, value.b))) > MAX_WEIGHT:
+        if not all(abs(weight) <= MAX_WEIGHT for weight in (*value.w, value.b)):
             raise ValueError(f"A line's weights must lie within ±{MAX_WEIGHT:.0e}.")
     elif isinstance(value, Run):
         _check_rules(value)

@@ -68,7 +68,7 @@ def open_table(
     raw = _read_bytes(path)
     if raw.startswith(_WORKBOOK_STARTS):
         return _open_workbook(raw, sheet, decimal, header)
-    if sheet not in (None, 0):
+    if sheet not in (None, 0, "0"):
         raise ValueError(f"There is no sheet {sheet!r}: the file is not a workbook.")
     text, encoding, fault = _decode(raw, encoding)
     del raw
@@ -148,6 +148,8 @@ def _open_workbook(raw: bytes, sheet: str | int | None, decimal: str | None, hea
         body = GridBody(book.sheet(name), decimal, header)
         return Table(body, book.names, name, decimal=body.style.decimal, header=body.has_header)
 
+    if isinstance(sheet, str) and sheet.isdecimal() and sheet not in book.names:
+        sheet = int(sheet)
     if isinstance(sheet, int) and 0 <= sheet < len(book.names):
         return opened(book.names[sheet])
     if sheet is not None:

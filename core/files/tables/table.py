@@ -67,7 +67,7 @@ class Table:
         x, y, label = self._choose(x, y, label)
         X, labels, names = self._read([x, y], label)
         # The extra place at the end is for the label −1, that is, none.
-        wanted = np.append(_among(names, classes), True)[labels]
+        wanted = np.append(among(names, classes), True)[labels]
         usable = wanted & (labels >= 0) & ~np.isnan(X[:, 0] + X[:, 1])
         left_out = int(np.count_nonzero(wanted) - np.count_nonzero(usable))
         if not usable.any():
@@ -154,7 +154,7 @@ def _places(names: Sequence[str | None], order: Sequence[str]) -> Indices:
     return np.array([place.get(name, -1) for name in names], np.intp)
 
 
-def _among(names: Sequence[str], classes: Iterable[str | float] | None) -> list[bool]:
+def among(names: Sequence[str], classes: Iterable[str | float] | None) -> list[bool]:
     """Which of the names are asked for. The class “+1” answers to 1 as well."""
     if classes is None:
         return [True] * len(names)

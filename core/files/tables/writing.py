@@ -3,35 +3,39 @@
 import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
+from ...arrays import Indices
 from ...dataset import Dataset
 from ...progress import report
 from .cells import TEXT_MARK, any_number, class_names_of, class_of, is_formula, needs_text_mark
+from .columns import BLOCK_CELLS
 from .guessing import EXPORTED_LABEL
 
-BLOCK_ROWS = 20_000
 
-
-def csv_text(dataset: Dataset, extra: Mapping[str, ArrayLike] | None = None) -> str:
+def csv_text(
+    dataset: Dataset, extra: Mapping[str, ArrayLike] | None = None, predicted: Indices | None = None
+) -> str:
     """The coordinates, the class, and a column for each entry of `extra`, such as {"α": alpha}.
 
-    Save it as "utf-8-sig": without the byte-order mark, Excel misreads Greek letters.
+    NaN gives an empty cell. Save it as "utf-8-sig": without the byte-order mark, Excel misreads Greek letters.
     """
     numbers = {name: np.asarray(values, np.float64) for name, values in (extra or {}).items()}
     for name, values in numbers.items():
         if values.shape != (len(dataset),):
             raise ValueError(f"Column “{name}” needs one number for each of the {len(dataset)} points.")
-    header = [
-        TEXT_MARK * needs_text_mark(name) + name for name in (*dataset.axis_names, EXPORTED_LABEL, *numbers)
-    ]
-    labels = np.array(_class_cells(dataset.class_names), object)[dataset.y]
-    columns = [*dataset.X.T, labels, *numbers.values()]
-    blocks = [_joined([header], ",")]
-    for rows in _blocks(len(dataset)):
-        blocks.append(_joined(zip(*(column[rows].tolist() for column in columns), strict=True), ","))
+    classes = np.array(_class_cells(dataset.class_names), object)
+    header = [*dataset.axis_names, EXPORTED_LABEL, *numbers]
+    columns = [*dataset.X.T, classes[dataset.y], *numbers.values()]
+    if predicted is not None:
+        header.append("predicted")
+        columns.append(classes[predicted])
+    blocks = [_joined([[TEXT_MARK * needs_text_mark(name) + name for name in header]], ",")]
+    for rows in _blocks(len(dataset), BLOCK_CELLS // len(columns)):
+        blocks.append(_joined(zip(*(_cells(column[rows]) for column in columns), strict=True), ","))
     return "".join(blocks)
 
 
@@ -55,7 +59,7 @@ def libsvm_text(dataset: Dataset) -> str:
         labels = [str(index + 1) for index in range(len(values))]
     return "".join(
         f"{labels[label]} 1:{x!r} 2:{y!r}\n"
-        for rows in _blocks(len(dataset))
+        for rows in _blocks(len(dataset), BLOCK_CELLS // 3)
         for label, (x, y) in zip(dataset.y[rows].tolist(), dataset.X[rows].tolist(), strict=True)
     )
 
@@ -72,10 +76,17 @@ def _class_cells(names: Sequence[str]) -> list[str]:
     ]
 
 
-def _blocks(count: int) -> Iterable[slice]:
-    for start in range(0, count, BLOCK_ROWS):
+def _cells(column: NDArray[Any]) -> list[object]:
+    cells = column.astype(object)
+    if column.dtype != object:
+        cells[np.isnan(column)] = None
+    return list(cells)
+
+
+def _blocks(count: int, size: int) -> Iterable[slice]:
+    for start in range(0, count, size):
         report(start / count)
-        yield slice(start, start + BLOCK_ROWS)
+        yield slice(start, start + size)
 
 
 def _joined(rows: Iterable[Iterable[object]], separator: str) -> str:

@@ -1,0 +1,7 @@
+"""The command line's way from a file and some options to a scene, and on to its fit. It loads no Qt."""
+
+from .fit import BAD_INPUT, NO_FIT, complain, run_fit
+from .options import add_scene_arguments
+from .reading import scene_from_arguments
+
+__all__ = ["BAD_INPUT", "NO_FIT", "add_scene_arguments", "complain", "run_fit", "scene_from_arguments"]

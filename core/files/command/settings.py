@@ -1,0 +1,107 @@
+"""Options laid over a scene's own settings."""
+
+import math
+from argparse import Namespace
+from dataclasses import replace
+
+from ...classifiers import Line
+from ...dataset import Dataset
+from ...scene import Method, Scene
+from ...stepped import Rule, Run
+from ...svm import Kernel, Polynomial, Rbf
+from ..scenes.consistency import check
+from ..tables.table import among
+from .options import DEFAULT_DEGREE, DEFAULT_EPOCHS, KERNEL, RULE, RUN, SETTINGS, given, refuse
+
+MEANINGFUL: dict[Method, tuple[str, ...]] = {
+    "svm": ("margin", "C", *KERNEL, "pair"),
+    "widrow_hoff": RUN,
+    "perceptron": tuple(name for name in RUN if name != "teacher"),
+    "logistic": ("C",),
+    "fisher": (),
+    "bayes": (),
+    "own_line": ("margin", "C", "line"),
+}
+
+
+def with_settings(scene: Scene, arguments: Namespace) -> Scene:
+    method = arguments.method or scene.method
+    refuse(arguments, (name for name in SETTINGS if name not in MEANINGFUL[method]), f"for --method {method}")
+    is_new_method = method != scene.method
+    scene = scene.with_method(method)
+    if scene.is_stepped:
+        return replace(scene, run=_run(scene, arguments, is_new_method))
+    scene = scene.with_svm(**given(arguments, ["margin", "C"]))
+    if scene.svm.margin == "hard" and method != "logistic":
+        refuse(arguments, ["C"], "with a hard margin")
+    if arguments.line:
+        w1, w2, b = arguments.line
+        scene = replace(scene, own_line=check(Line((w1, w2), b)))
+    if scene.data.is_two_class:
+        refuse(arguments, ["pair"], "with two classes")
+    if arguments.pair:
+        pair = sorted({class_index(name, scene.data) for name in arguments.pair})
+        if len(pair) < 2:
+            raise ValueError("--pair needs two different classes.")
+        scene = scene.with_svm(pair=tuple(pair))
+    return scene.with_svm(kernel=_kernel(scene, arguments))
+
+
+def class_index(name: str, data: Dataset) -> int:
+    return among(data.class_names, [name]).index(True)
+
+
+def _kernel(scene: Scene, arguments: Namespace) -> Kernel | None:
+    kernel = scene.svm.kernel
+    if arguments.kernel == "linear":
+        kernel = None
+    elif arguments.kernel == "polynomial" and not isinstance(kernel, Polynomial):
+        kernel = Polynomial(DEFAULT_DEGREE, 1.0, 1.0)
+    elif arguments.kernel == "rbf" and not isinstance(kernel, Rbf):
+        variance = float(scene.data.X.var(axis=0).sum()) if len(scene.data) else 0.0
+        kernel = Rbf(1 / variance if variance > 1e-300 else 1.0)
+    if not isinstance(kernel, Polynomial):
+        refuse(arguments, ["degree", "coef0"], "without --kernel polynomial")
+    if kernel is None:
+        refuse(arguments, ["gamma"], "without --kernel polynomial or rbf")
+        return None
+    return replace(kernel, **given(arguments, ["gamma", "degree", "coef0"]))  # type: ignore[arg-type]
+
+
+def _run(scene: Scene, arguments: Namespace, is_new_method: bool) -> Run:
+    old, data = scene.run, scene.data
+    rule = replace(old.rule, **given(arguments, RULE))  # type: ignore[arg-type]
+    _refuse_idle_settings(arguments, rule, data)
+    start = old.start
+    if arguments.w0 or arguments.b0 is not None:
+        b0, *w0 = start[0] if len(start) == 1 else (0.0, 0.0, 0.0)
+        start = ((b0 if arguments.b0 is None else arguments.b0, *(arguments.w0 or w0)),)
+    run = old if (rule, start) == (old.rule, old.start) else Run(rule, start)
+    if arguments.steps is not None:
+        return run.at(arguments.steps)
+    if arguments.epochs is not None:
+        if arguments.epochs < 0:
+            raise ValueError(f"--epochs must be at least 0, not {arguments.epochs}.")
+        return run.at(arguments.epochs * _epoch(rule, data))
+    if is_new_method and old.step == 0:
+        return run.at(DEFAULT_EPOCHS * _epoch(rule, data))
+    if rule.mode != old.rule.mode:
+        return run.at(math.ceil(old.step / _epoch(old.rule, data)) * _epoch(rule, data))
+    return run.at(old.step)
+
+
+def _refuse_idle_settings(arguments: Namespace, rule: Rule, data: Dataset) -> None:
+    if rule.mode == "batch":
+        refuse(arguments, ["shuffle", "seed"], "in batch mode")
+        if arguments.schedule == "normalised":
+            raise ValueError("--schedule normalised has no meaning in batch mode.")
+    if not rule.shuffle:
+        refuse(arguments, ["seed"], "without --shuffle")
+    if not rule.bias:
+        refuse(arguments, ["b0"], "without a bias")
+    if not data.is_two_class:
+        refuse(arguments, ["w0", "b0"], "with more than two classes")
+
+
+def _epoch(rule: Rule, data: Dataset) -> int:
+    return max(len(data), 1) if rule.mode == "online" else 1

@@ -1,0 +1,54 @@
+"""A scene's points as text, with what the method made of each."""
+
+import numpy as np
+
+from ..arrays import Floats, Indices
+from ..classifiers import Divider, LargestWins
+from ..dataset import Dataset
+from ..methods.svm import rows_of
+from ..result import Result
+from ..scene import Scene
+from .tables import csv_text, libsvm_text
+
+CSV_ENCODING = "utf-8-sig"
+"""Without the byte-order mark, Excel misreads Greek letters."""
+
+
+def points_csv(scene: Scene, result: Result) -> str:
+    """Each point with its class, with α, ξ and f(x) as far as the method has them, and the predicted class."""
+    if result.classifier is None:
+        return csv_text(scene.data)
+    return csv_text(scene.data, _columns(scene.data, result), result.classifier.predict(scene.data.X))
+
+
+def points_libsvm(scene: Scene) -> str:
+    return libsvm_text(scene.data)
+
+
+def _columns(data: Dataset, result: Result) -> dict[str, Floats]:
+    names, classifier, margins = data.class_names, result.classifier, result.margins
+    columns = {}
+    if result.svm:
+        for pair, fit in result.svm.fits.items():
+            prefix = "" if data.is_two_class else f"{names[pair[0]]} against {names[pair[1]]}: "
+            rows = rows_of(data, pair)
+            columns[f"{prefix}α"] = _spread(fit.alpha, rows, len(data), np.nan)
+            columns[f"{prefix}ξ"] = _spread(fit.slack, rows, len(data), np.nan)
+            columns[f"{prefix}f(x)"] = fit.decision(data.X)
+        return columns
+    if margins:
+        columns["ξ"] = _spread(margins.slack, margins.rows, len(data), 0.0)
+    threshold = result.run.threshold if result.run else 0.0
+    if isinstance(classifier, LargestWins):
+        for label, g in classifier.discriminants.items():
+            columns[f"{names[label]}: g(x)"] = g.decision(data.X) + threshold
+    elif isinstance(classifier, Divider):
+        f = classifier.surface.decision(data.X)
+        columns |= {"g(x)": f + threshold, "f(x)": f} if threshold else {"f(x)": f}
+    return columns
+
+
+def _spread(values: Floats, rows: Indices, count: int, elsewhere: float) -> Floats:
+    column = np.full(count, elsewhere)
+    column[rows] = values
+    return column

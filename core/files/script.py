@@ -1,0 +1,217 @@
+"""Copy as Python: a short script that reproduces a scene's fit."""
+
+import textwrap
+from dataclasses import MISSING, fields, is_dataclass, replace
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from ..dataset import Dataset
+from ..methods.own_line import line_of
+from ..patch import Patch
+from ..scene import Scene, SvmSettings
+from ..stepped import Change, Run
+from ..stepped.run import undone
+
+MOST_POINTS = 300
+MOST_CHANGES = 20
+"""Past these, the script reads the scene from a file."""
+SAVED_AS = "scene.marginlab"
+
+
+def python_script(scene: Scene, saved_as: str = SAVED_AS) -> str:
+    """It leaves `fit` if one public function does the job, and `result` otherwise.
+
+    `saved_as` is the file that it reads if `needs_saved_scene(scene)`.
+    """
+    script = _Script()
+    if needs_saved_scene(scene):
+        script.say("# The scene is too large to write out here, so it is read from the file it is saved in.")
+        script.say(f"scene = {script.call('read_contents', saved_as)}.scene")
+        script.analysis()
+    elif scene.data.is_two_class and scene.method == "svm":
+        script.signed_points(scene)
+        script.svm(scene.svm)
+    elif scene.data.is_two_class and scene.method == "widrow_hoff" and _is_plain(scene.run):
+        script.signed_points(scene)
+        script.widrow_hoff(scene.run)
+    else:
+        script.scene(scene)
+        script.analysis()
+    return script.text()
+
+
+def needs_saved_scene(scene: Scene) -> bool:
+    """Whether the script reads a file, because the points are many and no generator can draw them again."""
+    changes = _changes(scene)
+    count = sum(len(edit.new) for change in changes for edit in change.edits)
+    data = _first_points(scene)
+    count += 0 if _is_drawn(data, scene) else len(data)
+    return count > MOST_POINTS or len(changes) > MOST_CHANGES
+
+
+class _Script:
+    def __init__(self) -> None:
+        self._lines: list[str] = []
+        self._imports: set[str] = set()
+        self._replaces = False
+
+    def text(self) -> str:
+        head = ["from dataclasses import replace", ""] * self._replaces
+        head += [f"from marginlab.core import {', '.join(sorted(self._imports))}", ""]
+        return "\n".join([*head, *self._lines, ""])
+
+    def say(self, line: str) -> None:
+        self._lines.append(line)
+
+    def call(self, name: str, *values: object, **named: object) -> str:
+        self._imports.add(name.partition(".")[0])
+        return f"{name}({self._arguments(*values, **named)})"
+
+    def signed_points(self, scene: Scene) -> None:
+        data = scene.data
+        self.say(
+            f"# +1 is {data.class_names[data.positive]!r} and -1 is {data.class_names[1 - data.positive]!r}."
+        )
+        if len(data) > MOST_POINTS:
+            self._dataset(data, scene)
+            self.say("X, y = data.X, data.signs()")
+        else:
+            self._points(data, data.signs().astype(int).tolist())
+
+    def svm(self, settings: SvmSettings) -> None:
+        options: dict[str, object] = {"margin": settings.margin}
+        options |= {} if settings.margin == "hard" else {"C": settings.C}
+        options |= {"kernel": settings.kernel} if settings.kernel else {}
+        self.say(f"\nfit = {self.call('fit_svm', _Code('X, y'), **options)}")
+        self.say('print("b =", fit.b)' if settings.kernel else 'print("w =", fit.w, "b =", fit.b)')
+        self.say('print("support vectors:", fit.support)\nprint("their alpha:", fit.alpha[fit.support])')
+
+    def widrow_hoff(self, run: Run) -> None:
+        options = {"mode": run.rule.mode, **_unusual(run.rule), "steps": run.step}
+        if len(run.start) == 1:
+            options |= {"w0": run.start[0][1:], "b0": run.start[0][0]}
+        self.say(f"\nfit = {self.call('train_widrow_hoff', _Code('X, y'), **options)}")
+        self.say('print("w =", fit.w, "b =", fit.b, "diverged:", fit.diverged)')
+
+    def scene(self, scene: Scene) -> None:
+        self._dataset(_first_points(scene), scene)
+        parts: dict[str, object] = {"method": scene.method}
+        if scene.is_stepped:
+            parts["run"] = Run(scene.run.rules[0], scene.run.start)
+        elif scene.method == "bayes":
+            is_drawn = _is_drawn(scene.data, scene)
+            parts["generators"] = _Code("drawn.generators") if is_drawn else scene.generators
+        elif scene.method != "fisher":
+            parts["svm"] = scene.svm if scene.method == "svm" else replace(scene.svm, kernel=None, pair=None)
+        if scene.method == "own_line":
+            parts["own_line"] = line_of(scene)
+        self.say(f"scene = {self.call('Scene', _Code('data'), **parts)}")
+        for change in _changes(scene):
+            self._change(change)
+        if scene.is_stepped:
+            self.say(f"scene = scene.at_step({scene.run.step})")
+
+    def analysis(self) -> None:
+        self.say(f"\nresult = {self.call('analyse', _Code('scene'))}")
+        self.say("print(result.status)\nfor readout in result.readouts:")
+        self.say('    print(readout.key, "=", readout.text)')
+
+    def _dataset(self, data: Dataset, scene: Scene) -> None:
+        if _is_drawn(data, scene):
+            self.say(
+                f"drawn = {self.call('Scene', _Code(self.call('Dataset', class_names=data.class_names)))}"
+            )
+            for generator in scene.generators:
+                self.say(f"drawn = drawn.with_generator({self._source(generator)})")
+            source = "drawn.data"
+        else:
+            self._points(data, data.y.tolist())
+            source = self.call("Dataset.of", _Code("X, y"), data.class_names)
+        self.say(f"data = {source if data.positive else self._replaced(source, positive=0)}")
+
+    def _points(self, data: Dataset, labels: list[int]) -> None:
+        self.say(f"X = {_wrapped([f'[{x1!r},{x2!r}]' for x1, x2 in data.X.tolist()])}")
+        self.say(f"y = {_wrapped(list(map(str, labels)))}")
+
+    def _change(self, change: Change) -> None:
+        self.say(f"scene = scene.at_step({change.step})")
+        before = vars(change.before)
+        if altered := {name: value for name, value in vars(change.after).items() if value != before[name]}:
+            self.say(f"scene = scene.with_rule({self._arguments(**altered)})")
+        for edit in change.edits:
+            self.say(f"scene = scene.with_data({self._edited(edit)})")
+        if change.sample is not None:
+            self.say(
+                f"scene = {self._replaced('scene', run=_Code(f'scene.run.presenting({change.sample})'))}"
+            )
+
+    def _edited(self, edit: Patch) -> str:
+        X, y, source = edit.new.X.tolist(), edit.new.y.tolist(), "scene.data"
+        if edit.rows is None:
+            added = self.call("Dataset.of", X, y, edit.new.class_names)
+            source += f".spliced({edit.start}, {edit.start + len(edit.old)}, {added})"
+        elif rows := edit.rows.tolist():
+            source += "" if np.array_equal(edit.old.X, edit.new.X) else f".moved({rows}, {X})"
+            source += "" if np.array_equal(edit.old.y, edit.new.y) else f".relabelled({rows}, {y})"
+        positive = edit.new.positive
+        return source if positive == edit.old.positive else self._replaced(source, positive=positive)
+
+    def _replaced(self, source: str, **changes: object) -> str:
+        self._replaces = True
+        return f"replace({source}, {self._arguments(**changes)})"
+
+    def _arguments(self, *values: object, **named: object) -> str:
+        keywords = (f"{name}={self._source(value)}" for name, value in named.items())
+        return ", ".join([*map(self._source, values), *keywords])
+
+    def _source(self, value: object) -> str:
+        if isinstance(value, _Code):
+            return value
+        if is_dataclass(value):
+            return self.call(type(value).__name__, **_unusual(value))
+        if isinstance(value, tuple):
+            return f"({self._arguments(*value)}{',' * (len(value) == 1)})"
+        return repr(value.item() if isinstance(value, np.generic) else value)
+
+
+class _Code(str):
+    """Source that is written as it stands, where any other text is quoted."""
+
+
+def _unusual(value: Any) -> dict[str, object]:
+    """The fields that differ from their defaults."""
+    return {
+        field.name: getattr(value, field.name)
+        for field in fields(value)
+        if getattr(value, field.name)
+        != (field.default if field.default_factory is MISSING else field.default_factory())
+    }
+
+
+def _wrapped(items: list[str]) -> str:
+    lines = textwrap.wrap(", ".join(items), 92, break_on_hyphens=False)
+    text = "".join(lines) if len(lines) < 2 else "".join(f"\n    {line}" for line in lines) + ",\n"
+    return f"[{text}]".replace(", ", ",").replace(",", ", ").replace(" \n", "\n")
+
+
+def _is_plain(run: Run) -> bool:
+    """Whether `train_widrow_hoff` has an argument for all that is set."""
+    return not run.log and _unusual(run.rule).keys() <= {"mode", "rate", "shuffle", "seed", "bias"}
+
+
+def _changes(scene: Scene) -> tuple[Change, ...]:
+    return scene.run.log if scene.is_stepped else ()
+
+
+def _first_points(scene: Scene) -> Dataset:
+    return undone([edit for change in _changes(scene) for edit in change.edits], scene.data)
+
+
+def _is_drawn(data: Dataset, scene: Scene) -> bool:
+    """Whether sampling the generators again gives just these points."""
+    if not scene.generators or len(data) != sum(each.count for each in scene.generators):
+        return False
+    drawn = reduce(Scene.with_generator, scene.generators, Scene(data.without_points())).data
+    return np.array_equal(drawn.X, data.X) and np.array_equal(drawn.y, data.y)
