@@ -47,7 +47,7 @@ def _replace(target: Path, content: bytes) -> None:
 
 
 def _sync_folder(folder: Path) -> None:
-    """Make the new name survive a power cut. Windows and some network drives cannot, and the file is saved."""
+    """Make the new name survive a power cut. Windows and some network drives cannot do this."""
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:

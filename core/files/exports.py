@@ -15,7 +15,7 @@ CSV_ENCODING = "utf-8-sig"
 
 
 def points_csv(scene: Scene, result: Result) -> str:
-    """Each point with its class, with α, ξ and f(x) as far as the method has them, and the predicted class."""
+    """Each point with its class, its α, ξ and f(x) where the method has them, and the predicted class."""
     if result.classifier is None:
         return csv_text(scene.data)
     return csv_text(scene.data, _columns(scene.data, result), result.classifier.predict(scene.data.X))

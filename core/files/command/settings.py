@@ -74,8 +74,9 @@ def _run(scene: Scene, arguments: Namespace, is_new_method: bool) -> Run:
     _refuse_idle_settings(arguments, rule, data)
     start = old.start
     if arguments.w0 or arguments.b0 is not None:
-        b0, *w0 = start[0] if len(start) == 1 else (0.0, 0.0, 0.0)
-        start = ((b0 if arguments.b0 is None else arguments.b0, *(arguments.w0 or w0)),)
+        b0, w1, w2 = start[0] if len(start) == 1 else (0.0, 0.0, 0.0)
+        w1, w2 = arguments.w0 or (w1, w2)
+        start = ((b0 if arguments.b0 is None else arguments.b0, w1, w2),)
     run = old if (rule, start) == (old.rule, old.start) else Run(rule, start)
     if arguments.steps is not None:
         return run.at(arguments.steps)

@@ -43,7 +43,7 @@ def encoded(value: Any, kind: Any, blocks: BlockWriter) -> Any:
         if len(choices) == 1:
             return encoded(value, choices[0], blocks)
         return {TAG: _tag(type(value)), **encoded(value, type(value), blocks)}
-    if is_dataclass(kind):
+    if isinstance(kind, type) and is_dataclass(kind):
         return {name: encoded(getattr(value, name), part, blocks) for name, part in _schema(kind).items()}
     if get_origin(kind) is frozenset:
         return sorted(value)

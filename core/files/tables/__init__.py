@@ -1,7 +1,8 @@
 """Points from delimited text, workbooks and LIBSVM files, and back to text."""
 
+from .decoding import ENCODINGS
 from .delimited import SEPARATORS
-from .opening import ENCODINGS, open_table, open_text, read_points
+from .opening import open_table, open_text, read_points
 from .points import Points
 from .table import Table
 from .writing import clipboard_text, csv_text, libsvm_text

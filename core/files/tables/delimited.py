@@ -18,6 +18,7 @@ SEPARATORS = {"\t": "Tab", ";": "Semicolon", ",": "Comma", "|": "Vertical bar", 
 MOST_LINES_IN_A_CELL = 100
 
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
+_QUOTED_WORD = re.compile(r'(?<!\S)"[^"\n]*"(?!\S)')
 _GAP = re.compile(r"\s{2,}|\t")
 _SWAP_MARKS = str.maketrans(",.", ".,")
 
@@ -128,6 +129,12 @@ class Delimited:
         except csv.Error:
             return [line], 1
 
+    def _quotes_are_plain(self, text: str, last_line: str) -> bool:
+        """Whether NumPy takes them as `rows` does."""
+        if self.separator == " ":
+            return 2 * len(_QUOTED_WORD.findall(text)) == text.count('"')
+        return last_line.count('"') % 2 == 0 and ' "' not in text
+
     def read_clean(self, start: int, stop: int, width: int, header: list[Cell], columns: Columns) -> bool:
         """Add these lines at NumPy's speed if each is plainly a row of data; say whether they were."""
         lines = self._lines[start:stop]
@@ -140,7 +147,7 @@ class Delimited:
             or max([columns.label, *columns.numbers]) >= width
             or any(mark[0] in text and mark in text for mark in COMMENT_MARKS)
             or any(mark in text for mark in columns.style.doubtful if mark != self.separator or '"' in text)
-            or ('"' in text and (lines[-1].count('"') % 2 or (not spaces and ' "' in text)))
+            or ('"' in text and not self._quotes_are_plain(text, lines[-1]))
         ):
             return False
         separator = self.separator

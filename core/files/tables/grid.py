@@ -69,7 +69,7 @@ class GridBody:
 
     def _block(self, start: int, stop: int) -> tuple[list[Row], int]:
         """The rows that start before index `stop`, and the index of the next. A row may span lines."""
-        rows = []
+        rows: list[Row] = []
         for row in self._grid.rows(start):
             if row[0] > stop:
                 return rows, row[0] - 1
@@ -117,6 +117,8 @@ class GridBody:
         stop = len(self._grid)
         while stop >= self._layout.start and is_blank(next(self._grid.rows(stop - 1))[1]):
             stop -= 1
+            if stop % BLOCK_CELLS == 0:
+                report()
         tail, _ = self._block(max(self._layout.start, stop - FOOT_ROWS), stop)
         summaries: list[int] = []
         for line, cells in reversed(tail):

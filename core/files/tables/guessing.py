@@ -14,7 +14,8 @@ LABEL_NAMES = frozenset(
     | {"variety", "classe", "clase", "klasse", "クラス", "ラベル", "الفئة"}
 )
 _ID_NAME = re.compile(
-    r"(?i:#|id|idx|index|no\.?|nr\.?|row|row.?(names?|number)|obs|unnamed: 0|.*[\W_]id|id[\W_].*|番号)|.*[a-z]I[dD]"
+    r"(?i:#|id|idx|index|no\.?|nr\.?|row|row.?(names?|number)|obs|unnamed: 0|.*[\W_]id|id[\W_].*|番号)"
+    r"|.*[a-z]I[dD]"
 )
 _RESULT_NAME = re.compile(r"α|ξ|.*\(x\)")
 
@@ -89,6 +90,7 @@ def _guess_label(profiles: Sequence[Profile], free: Sequence[int], coordinates_n
         words, first, last = not profile.numeric, column == inner[0], column == inner[-1]
         return (
             profile.name.lower() in LABEL_NAMES,
+            not (column == 0 and profile.is_identifier),
             2 <= profile.distinct <= MAX_CLASSES,
             profile.distinct < profile.present,
             last and (words or profile.distinct == 2),

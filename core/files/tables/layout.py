@@ -146,7 +146,7 @@ def _as_header(cells: list[Cell], shape: Shape, data: Sequence[Row]) -> list[Cel
 
 def _is_numbered_header(rows: Sequence[Row], shape: Shape) -> bool:
     """Whether the first row names its columns with numbers: `0,1,2` or `2019,2020,region`."""
-    if len(rows) < 3:
+    if len(rows) < 3 or len(rows[0][1]) < shape.filled:
         return False
     first, rest = rows[0][1], [cells for _, cells in rows[1:] if len(cells) == shape.width]
     lone_words = [

@@ -8,6 +8,7 @@ from pathlib import Path
 from ...arrays import check_choice
 from ...progress import report
 from .columns import MARK_NAMES
+from .decoding import ENCODINGS, LEGACY, decode
 from .delimited import Delimited, guess_separator, split_lines
 from .grid import GridBody
 from .libsvm import LibsvmBody, is_libsvm
@@ -15,16 +16,6 @@ from .limits import check_bytes
 from .points import Points
 from .table import Column, Table
 
-ENCODINGS = {
-    "utf_8": "UTF-8",
-    "utf_16": "UTF-16",
-    "utf_16_le": "UTF-16 little-endian",
-    "utf_16_be": "UTF-16 big-endian",
-    "cp1252": "Windows-1252",
-    "cp932": "Shift-JIS",
-    "cp1256": "Windows-1256",
-}
-"""Those that are recognised unaided, with their usual names."""
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -70,10 +61,11 @@ def open_table(
         return _open_workbook(raw, sheet, decimal, header)
     if sheet not in (None, 0, "0"):
         raise ValueError(f"There is no sheet {sheet!r}: the file is not a workbook.")
-    text, encoding, fault = _decode(raw, encoding)
+    text, taken, fault = decode(raw, encoding)
     del raw
     table = open_text(text, separator=separator, decimal=decimal, header=header)
-    return replace(table, encoding=encoding, _fault=fault)
+    note = f"The text was read as {ENCODINGS[taken]}." if not encoding and taken in LEGACY else ""
+    return replace(table, encoding=taken, _fault=fault, _note=note)
 
 
 def open_text(
@@ -111,31 +103,6 @@ def _read_bytes(path: str | os.PathLike[str]) -> bytes:
         return file.read_bytes()
     except OSError as error:
         raise ValueError(f"“{file}” cannot be read: {error.strerror}.") from None
-
-
-def _decode(raw: bytes, encoding: str | None) -> tuple[str, str, str]:
-    """The text, its encoding, and what is wrong with it, if anything."""
-    if encoding is None:
-        from charset_normalizer import from_bytes
-
-        match = from_bytes(raw, cp_isolation=list(ENCODINGS), preemptive_behaviour=False).best()
-        encoding = match.encoding if match else "utf_8"
-    name = ENCODINGS.get(encoding, encoding)
-    try:
-        text = raw.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = len(split_lines(raw[: error.start].decode(encoding, "replace")))
-        return (
-            raw.decode(encoding, "replace"),
-            encoding,
-            f"Line {line} is not {name} text. Choose the encoding.",
-        )
-    except LookupError:
-        raise ValueError(f"There is no text encoding named {encoding!r}.") from None
-    if "\0" in text:
-        line = len(split_lines(text[: text.index("\0")]))
-        return text, encoding, f"Line {line} holds binary data: the file is not a table in {name} text."
-    return text, encoding, ""
 
 
 def _open_workbook(raw: bytes, sheet: str | int | None, decimal: str | None, header: bool | None) -> Table:

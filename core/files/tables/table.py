@@ -30,6 +30,7 @@ class Table:
     decimal: str | None = None
     header: bool | None = None
     _fault: str = ""
+    _note: str = ""
 
     @property
     def column_names(self) -> tuple[str, ...]:
@@ -80,7 +81,8 @@ class Table:
             labels = _places(names, kept := sorted_labels(kept))[labels]
         missing = f"Left out {counted(left_out, 'row')} with a missing value." if left_out else ""
         axis_names = self.column_names[x], self.column_names[y]
-        return Points(X, labels, tuple(kept), axis_names, left_out, f"{missing} {self._body.note}".strip())
+        note = " ".join(filter(None, [missing, self._body.note, self._note]))
+        return Points(X, labels, tuple(kept), axis_names, left_out, note)
 
     @cached_property
     def _profiles(self) -> list[Profile]:

@@ -1,7 +1,6 @@
 """Excel and OpenDocument workbooks."""
 
 import io
-import re
 import zipfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -11,10 +10,10 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from ...progress import report
 from .cells import Cell, Row
+from .extent import largest_extent
 from .limits import MAX_SHEET_CELLS, SPARE_ROWS, check_bytes, check_columns, check_rows
 
 T = TypeVar("T")
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})([0-9]{1,8})"[^>/]*>')
 
 
 class Sheet:
@@ -22,7 +21,7 @@ class Sheet:
     separator = ""
 
     def __init__(self, rows: list[list[Cell]], rows_above: int) -> None:
-        self._rows = [[] for _ in range(rows_above)] + rows
+        self._rows: list[list[Cell]] = [*([] for _ in range(rows_above)), *rows]
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -36,7 +35,7 @@ class Workbook:
         if raw.startswith(b"PK"):
             unpacked = _patiently(lambda: sum(part.file_size for part in _archive(raw).infolist()))
             check_bytes(unpacked, "Unpacked, the workbook")
-            _check_extent(_patiently(lambda: _largest_extent(_archive(raw))))
+            _check_extent(_patiently(lambda: largest_extent(_archive(raw))))
         self._book = _patiently(lambda: CalamineWorkbook.from_filelike(io.BytesIO(raw)))
         sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         self.names = tuple(sheet.name for sheet in sheets)
@@ -73,28 +72,6 @@ def _patiently(work: Callable[[], T]) -> T:
     if (error := future.exception()) is not None:
         raise ValueError(f"This is not a workbook that can be read. It may be damaged or locked: {error}")
     return future.result()
-
-
-def _largest_extent(archive: zipfile.ZipFile) -> int:
-    """The cells in the rectangle around what an .xlsx sheet holds.
-
-    Calamine allocates that whole rectangle, so one stray cell in a far corner would end the process.
-    """
-    largest = 0
-    for name in archive.namelist():
-        if "worksheets/" in name and name.endswith(".xml"):
-            width = height = 0
-            with archive.open(name) as part:
-                while chunk := part.read(2**20):
-                    cells = _FILLED_CELL.findall(chunk + part.read(100))
-                    width = max([width, *map(_column_number, {letters for letters, _ in cells})])
-                    height = max([height, *(int(row) for _, row in cells[-1:])])
-            largest = max(largest, width * height)
-    return largest
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _check_extent(cells: int) -> None:

@@ -21,7 +21,7 @@ def csv_text(
 ) -> str:
     """The coordinates, the class, and a column for each entry of `extra`, such as {"α": alpha}.
 
-    NaN gives an empty cell. Save it as "utf-8-sig": without the byte-order mark, Excel misreads Greek letters.
+    NaN gives an empty cell.
     """
     numbers = {name: np.asarray(values, np.float64) for name, values in (extra or {}).items()}
     for name, values in numbers.items():

@@ -224,7 +224,7 @@ def test_damaged_bytes_never_raise_anything_else():
     rng, raw = random.Random(1), dumps(replace(everything(), lesson=None, slide=None))
     for _ in range(200):
         at = rng.randrange(len(raw) - 2)
-        with pytest.raises(ValueError, match="damaged|empty"):
+        with pytest.raises(ValueError, match=r"damaged|empty"):
             loads(raw[:at])
         with suppress(ValueError):
             loads(raw[:at] + rng.randbytes(1) + raw[at + rng.randrange(3) :])

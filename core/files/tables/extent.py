@@ -1,0 +1,62 @@
+"""How many cells a zipped workbook spans, found without loading it.
+
+Calamine allocates the whole rectangle around what a sheet holds, so one stray cell in a far corner
+would end the process.
+"""
+
+import re
+from collections.abc import Iterator
+from zipfile import ZipFile
+
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})([0-9]{1,8})"[^>/]*>')
+_OPEN_DOCUMENT_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)([\s/][^<>]*)?>")
+_REPEATED = re.compile(rb'-repeated="([0-9]{1,18})"')
+
+
+def largest_extent(archive: ZipFile) -> int:
+    names = archive.namelist()
+    if "content.xml" in names:
+        return _open_document_extent(_chunks(archive, "content.xml"))
+    sheets = [name for name in names if "worksheets/" in name and name.endswith(".xml")]
+    return max((_excel_extent(_chunks(archive, name)) for name in sheets), default=0)
+
+
+def _chunks(archive: ZipFile, name: str) -> Iterator[bytes]:
+    """A part's XML, cut only before a tag."""
+    rest = b""
+    with archive.open(name) as part:
+        while chunk := part.read(2**20):
+            whole, bracket, rest = (rest + chunk).rpartition(b"<")
+            rest = bracket + rest if bracket else b""
+            yield whole
+
+
+def _excel_extent(chunks: Iterator[bytes]) -> int:
+    width = height = 0
+    for chunk in chunks:
+        cells = _FILLED_CELL.findall(chunk)
+        width = max([width, *map(_column_number, {letters for letters, _ in cells})])
+        height = max([height, *(int(row) for _, row in cells)])
+    return width * height
+
+
+def _column_number(letters: bytes) -> int:
+    return int(sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters))))
+
+
+def _open_document_extent(chunks: Iterator[bytes]) -> int:
+    """Cells have no addresses here, and a row or a cell may stand for many like it."""
+    largest = width = row = column = 0
+    for chunk in chunks:
+        for tag, attributes in _OPEN_DOCUMENT_TAG.findall(chunk):
+            count = int(repeated[1]) if (repeated := _REPEATED.search(attributes)) else 1
+            if tag == b"table":
+                width = row = 0
+            elif tag == b"table-row":
+                row, column = row + count, 0
+            else:
+                column += count
+                if b"office:value" in attributes:
+                    width = max(width, column)
+                    largest = max(largest, width * row)
+    return largest

@@ -1,0 +1,207 @@
+"""One small table in every form that people save it in."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sklearn.datasets import dump_svmlight_file, load_iris
+
+from core import read_points
+from core.files.tables import open_table, open_text
+from tests.cases import DATA
+
+SAMPLES = Path(__file__).parents[3] / "resources" / "samples"
+EXPECTED = json.loads((DATA / "files" / "expected.json").read_text(encoding="utf-8"))
+X = np.random.default_rng(0).normal(3, 4, (30, 2)).round(2)
+Y = np.arange(30) // 15
+
+
+def text(row="{x},{y},{c}", head="a,b,kind\n", foot="", names=("cat", "dog"), decimal="."):
+    rows = [
+        row.format(i=i + 1, c=names[label], x=str(x).replace(".", decimal), y=str(y).replace(".", decimal))
+        for i, ((x, y), label) in enumerate(zip(X, Y, strict=True))
+    ]
+    return head + "\n".join(rows) + "\n" + foot
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, **options):
+        (tmp_path / "table").write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_points(tmp_path / "table", **options)
+
+    return read
+
+
+def assert_clean(points, names=("cat", "dog")):
+    assert np.array_equal(points.X, X)
+    assert [points.class_names[label] for label in points.y] == [names[label] for label in Y]
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_files_of_other_programs(name):
+    expected = EXPECTED[name]
+    points = read_points(DATA / "files" / name, **{key: expected[key] for key in ("x", "y", "label")})
+    assert dict(zip(points.class_names, np.bincount(points.y), strict=True)) == expected["class_counts"]
+    np.testing.assert_allclose(points.X.sum(axis=0), expected["sum_xy"])
+
+
+def test_the_samples():
+    iris, penguins = (read_points(SAMPLES / name) for name in ("iris.csv", "penguins.csv"))
+    assert np.array_equal(iris.X, load_iris().data[:, :2])
+    assert np.array_equal(iris.y, load_iris().target)
+    assert (penguins.axis_names, penguins.left_out) == (("bill_length_mm", "bill_depth_mm"), 2)
+    assert np.bincount(penguins.y).tolist() == [151, 68, 123]
+    np.testing.assert_allclose(penguins.X.sum(axis=0), [15021.3, 5865.7])
+
+
+FORMS = {
+    "comma": text(),
+    "no header": text(head=""),
+    "comma and space": text(" {x}, {y}, {c}", "a, b, kind\n"),
+    "semicolon": text("{x};{y};{c}", "a;b;kind\n"),
+    "decimal comma": text("{x};{y};{c}", "", decimal=","),
+    "decimal comma in quotes": text('"{x}","{y}",{c}', decimal=","),
+    "decimal comma and tab": text("{x}\t{y}\t{c}", "a\tb\tkind\n", decimal=","),
+    "decimal comma and spaces": text("{x} {y} {c}", "", decimal=","),
+    "tab": text("{x}\t{y}\t{c}", ""),
+    "aligned": text("{x:>9}{y:>9}{c:>6}", "        a        b  kind\n"),
+    "aligned, with spaces in names": text("{x:>9}{y:>12}{c:>6}", "  leg (m)    tail (m)  kind\n"),
+    "label first": text("{c},{x},{y}", "kind,a,b\n"),
+    "row numbers": text("{i},{x},{y},{c}", ""),
+    "id, with a byte-order mark": text("{i};{x};{y};{c}", "\ufeffid;a;b;kind\n", decimal=","),
+    "R's write.csv": text('"{i}","{c}",{x},{y}', '"","kind","a","b"\n'),
+    "R's write.table": text('"{i}" {x} {y} "{c}"', '"a" "b" "kind"\n'),
+    "names of rows": text("pet {i},{c},{x},{y}", "Name,kind,a,b\n"),
+    "title": text(head="Pets, measured in 2024\n\na,b,kind\n"),
+    "padded title": text(head="Pets,,\n,,\na,b,kind\n"),
+    "comments": text("{x},{y},{c}\n# row {i}, 2, 3", "# made by hand\n% 1,2,3\na,b,kind\n"),
+    "Excel's separator line": text("{x};{y};{c}", "sep=;\na;b;kind\n"),
+    "units": text(head="a,b,kind\n(m),(kg),\n"),
+    "footnote": text(foot="\nSource: our garden\n"),
+    "total": text("{c},{x},{y}", "kind,a,b\n", "Total,90.5,80.1\n"),
+    "blank rows": text("{x},{y},{c}\n\n,,"),
+    "trailing separator": text("{x},{y},{c},", "a,b,kind,\n"),
+    "a cell of two lines": text('{x},{y},"one\ntwo, {i}",{c}', "a,b,note,kind\n"),
+    "CRLF": text().replace("\n", "\r\n"),
+    "CR": text().replace("\n", "\r"),
+    "true minus": text().replace("-", "−"),
+    "no last line end": text().rstrip(),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_form_reads_like_the_clean_file(read, form):
+    assert_clean(read(FORMS[form]))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("utf-8", ("бык", "🐈")),
+        ("utf-8", ("no", "sí")),
+        ("utf-8", ("α", "b")),
+        ("utf-8-sig", ("café", "thé")),
+        ("utf-16", ("女", "男")),
+        ("utf-16-le", ("cat", "dog")),
+        ("utf-16-be", ("cat", "dog")),
+        ("cp1252", ("bénin", "malin")),
+        ("cp1252", ("männlich", "weiblich")),
+        ("cp1252", ("groß", "größer")),
+        ("cp1252", ("não", "sim")),
+        ("cp1252", ("niña", "niño")),
+        ("cp1252", ("no", "sí")),
+        ("shift_jis", ("女", "男")),
+        ("shift_jis", ("いぬ", "ネコ")),
+        ("shift_jis", ("合格", "不合格")),
+        ("cp1256", ("ذكر", "أنثى")),
+        ("cp1256", ("نعم", "لا")),
+        ("cp1256", ("ناجح", "راسب")),
+    ],
+)
+def test_encodings(read, encoding, names):
+    assert_clean(read(text(names=names).encode(encoding)), names)
+
+
+@pytest.mark.parametrize(("encoding", "word"), [("cp932", "ネコ"), ("cp1256", "مريض"), ("cp1252", "élevé")])
+def test_one_word_deep_in_a_file_tells_the_encoding_and_the_user_hears_of_it(read, encoding, word):
+    points = read((text() + text(head="") * 99 + f"1,2,{word}\n" + text(head="") * 37).encode(encoding))
+    assert word in points.class_names
+    assert points.note.startswith("The text was read as ")
+
+
+@pytest.mark.parametrize(
+    ("written", "names"),
+    [(("0", "1"), ("0", "1")), (("-1", "+1"), ("-1", "+1")), (("-1.000", "1.000"), ("-1", "1"))],
+)
+@pytest.mark.parametrize("row", ["{x},{y},{c}", "{c} {x} {y}", "{x};{y};{c}"])
+def test_labels_that_are_numbers(read, row, written, names):
+    points = read(text(row, "", names=written))
+    assert_clean(points, names)
+    assert points.class_names == names
+
+
+def test_rows_with_a_missing_chosen_value_are_counted(read):
+    points = read(text("{x},{y},{c},", "a,b,kind,note\n", "NA,1,cat,\n1,,dog,\n1,2,,\n?,1,cat,\n"))
+    assert_clean(points)
+    assert (points.left_out, points.note) == (4, "Left out 4 rows with a missing value.")
+
+
+@pytest.mark.parametrize("zero_based", [False, True])
+def test_libsvm_leaves_out_zeros(read, tmp_path, zero_based):
+    sparse = np.where(X > 1, X, 0)
+    dump_svmlight_file(sparse, Y, str(tmp_path / "svm"), zero_based=zero_based, comment="a comment")
+    points = read_points(tmp_path / "svm")
+    np.testing.assert_allclose(points.X, sparse, rtol=1e-15)
+    assert np.array_equal(points.y, Y)
+
+
+def test_a_preview_can_be_shown_and_corrected(tmp_path):
+    path = tmp_path / "pets.csv"
+    path.write_bytes(text("{i};{x};{y};{c}", "id;a;b;kind\n", names=("thé", "café")).encode("cp1252"))
+    wrong = open_table(path, encoding="utf_8", separator=",")
+    assert wrong.preview
+    with pytest.raises(ValueError, match="Line 2 is not UTF-8"):
+        wrong.points()
+    table = open_table(path)
+    assert (table.column_names, table.guess, table.separator) == (("id", "a", "b", "kind"), (1, 2, 3), ";")
+    assert table.preview[0] == ("1", *map(str, X[0]), "thé")
+    assert table.classes(3) == {"café": 15, "thé": 15}
+    assert np.array_equal(table.points("b", "a", classes=["thé"]).X, X[:15, ::-1])
+
+
+def test_a_few_pasted_cells():
+    points = open_text("1\t2\tA\r\n3\t5\tB\r\n").points()
+    assert (points.X.tolist(), points.class_names) == ([[1, 2], [3, 5]], ("A", "B"))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (text(foot="1,2x,cat\n"), "Line 32, column “b”: “2x” is not a number"),
+        (text(head="a,b,kind\noops,2,cat\n"), "Line 2, column “a”"),
+        (text(foot="1,2,3,cat\n"), "Line 32 has 4 cells"),
+        (text(foot="1,2"), "Line 32 has 2 cells"),
+        (text(foot='1,2,"cat\n'), "Line 32 opens a quotation mark"),
+        (text(foot="1,inf,cat\n"), "Line 32.*too large"),
+        (text("{x};{y};{c}", "", "1.5;2;cat\n", decimal=","), "Line 31.*decimal mark is a comma"),
+        ("1,234\t5\tA\n2,500\t6\tB\n", "Line 1.*ambiguous"),
+        ("1 1:2 2:3\n-1 1:4\n1 1:2 oops\n", "Line 3: “oops”"),
+        ("1 1:2 2:3\n-1 1:4 1:5\n", "Line 2 gives an index twice"),
+        ("1,2\n3,4\n", "three are needed"),
+        ("a,b,kind\n", "no rows"),
+        ("", "no rows"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0", "not .*text|binary"),
+        (b"PK\x03\x04 cut short", "not a workbook"),
+    ],
+    ids=lambda value: ascii(value[-20:]),
+)
+def test_what_is_broken_or_ambiguous_is_named(read, content, cause):
+    with pytest.raises(ValueError, match=cause):
+        read(content)
+
+
+def test_the_decimal_mark_settles_an_ambiguity(read):
+    content = "1,234\t5\tA\n2,500\t6\tB\n"
+    assert [read(content, decimal=mark).X[0, 0] for mark in ",."] == [1.234, 1234]

@@ -1,0 +1,94 @@
+import zipfile
+
+import openpyxl
+import pytest
+
+from core import read_points
+from core.files.tables import open_table
+
+ROWS = [
+    ["age", "income", "owner"],
+    [31, 52000.5, "yes"],
+    [45, None, "no"],
+    [28, "31000", "no"],
+    [60, 1e5, "yes"],
+]
+CLEAN = [[31, 52000.5], [28, 31000], [60, 1e5]]
+
+
+def write_xlsx(path, **far_cells):
+    book = openpyxl.Workbook()
+    book.active.title = "Notes"
+    book.active["A1"] = "A survey of owners"
+    sheet = book.create_sheet("2024")
+    for row in [["Owners"], [], *ROWS]:
+        sheet.append([None, *row])
+    for place, value in far_cells.items():
+        sheet[place] = value
+    book.save(path)
+    return path
+
+
+def write_ods(path, rows, after=""):
+    def cell(value):
+        if isinstance(value, str):
+            return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p></table:table-cell>'
+        number = "" if value is None else f' office:value-type="float" office:value="{value}"'
+        return f"<table:table-cell{number}/>"
+
+    urn = "urn:oasis:names:tc:opendocument:xmlns"
+    spaces = " ".join(f'xmlns:{name}="{urn}:{name}:1.0"' for name in ("office", "table", "text"))
+    body = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", f'<manifest:manifest xmlns:manifest="{urn}:manifest:1.0"/>')
+        archive.writestr(
+            "content.xml",
+            f'<office:document-content {spaces}><office:body><office:spreadsheet><table:table table:name="S">'
+            f"{body}{after}</table:table></office:spreadsheet></office:body></office:document-content>",
+        )
+    return path
+
+
+def repeated(rows, columns, cell=""):
+    return (
+        f'<table:table-row table:number-rows-repeated="{rows}">'
+        f'<table:table-cell table:number-columns-repeated="{columns}" {cell}/></table:table-row>'
+    )
+
+
+def test_the_sheet_with_data_is_found_behind_a_cover(tmp_path):
+    table = open_table(path := write_xlsx(tmp_path / "a.xlsx"))
+    assert (table.sheet_names, table.sheet) == (("Notes", "2024"), "2024")
+    for points in (table.points(), read_points(path, sheet=1), read_points(path, sheet="2024")):
+        assert (points.X.tolist(), points.y.tolist(), points.left_out) == (CLEAN, [1, 0, 1], 1)
+    with pytest.raises(ValueError, match="'Notes', '2024'"):
+        read_points(path, sheet="2025")
+
+
+def test_a_fault_is_given_the_row_that_the_spreadsheet_shows(tmp_path):
+    with pytest.raises(ValueError, match="Row 6, column “income”: “lots”"):
+        read_points(write_xlsx(tmp_path / "a.xlsx", C6="lots"))
+
+
+def test_opendocument_with_the_empty_rows_that_libreoffice_adds(tmp_path):
+    points = read_points(write_ods(tmp_path / "a.ods", ROWS, repeated(1_048_000, 1024)))
+    assert (points.X.tolist(), points.axis_names, points.left_out) == (CLEAN, ("age", "income"), 1)
+
+
+def test_a_stray_cell_in_the_far_corner_is_refused(tmp_path):
+    with pytest.raises(ValueError, match="stray cell"):
+        read_points(write_xlsx(tmp_path / "a.xlsx", XFD1048576=1))
+
+
+def test_opendocument_that_repeats_a_cell_without_end_is_refused(tmp_path):
+    filled = repeated(30_000, 1000, 'office:value-type="float" office:value="1"')
+    with pytest.raises(ValueError, match="spans 30,005,000 cells"):
+        read_points(write_ods(tmp_path / "a.ods", ROWS, filled))
+
+
+def test_a_workbook_that_is_cut_short_is_refused(tmp_path):
+    path = write_xlsx(tmp_path / "a.xlsx")
+    path.write_bytes(path.read_bytes()[:-200])
+    with pytest.raises(ValueError, match="damaged"):
+        read_points(path)
