@@ -112,10 +112,12 @@ def find_layout(head: Sequence[Row], shape: Shape, header: bool | None) -> Layou
         return Layout(candidates[best], start, between)
     if header and head:
         return Layout(head[first][1], start + 1)
-    above = [row for row in head[:first] if not is_comment(row[1])][-1:]
-    if header is None and above and len(above[0][1]) != shape.width and _variety(above[0][1]) >= 3:
-        return Layout([], start, misfit=above[0])
-    return Layout([], start)
+    above = [row for row in head[:first] if not is_comment(row[1])]
+    # With no header to part them, a title cannot be told from a first row that is broken.
+    nearest = tuple(line for line, _ in above[-1:])
+    if header is None and above and len(above[-1][1]) != shape.width and _variety(above[-1][1]) >= 3:
+        return Layout([], start, nearest, misfit=above[-1])
+    return Layout([], start, nearest)
 
 
 def _is_sound_data(cells: Sequence[Cell], shape: Shape) -> bool:
@@ -146,13 +148,13 @@ def _as_header(cells: list[Cell], shape: Shape, data: Sequence[Row]) -> list[Cel
 
 def _is_numbered_header(rows: Sequence[Row], shape: Shape) -> bool:
     """Whether the first row names its columns with numbers: `0,1,2` or `2019,2020,region`."""
-    if len(rows) < 3 or len(rows[0][1]) < shape.filled:
+    if len(rows) < 3:
         return False
     first, rest = rows[0][1], [cells for _, cells in rows[1:] if len(cells) == shape.width]
     lone_words = [
         text_of(first[column]).lower()
         for column, counts in shape.classes.items()
-        if counts[text_of(first[column])] == 1
+        if column < len(first) and counts[text_of(first[column])] == 1
     ]
     if LABEL_NAMES.intersection(lone_words):
         return True

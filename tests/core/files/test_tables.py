@@ -148,6 +148,18 @@ def test_rows_with_a_missing_chosen_value_are_counted(read):
     assert (points.left_out, points.note) == (4, "Left out 4 rows with a missing value.")
 
 
+def test_a_broken_first_row_does_not_pass_silently_for_a_title(read):
+    assert read(text("{x}\t{y}\t{c}", "3.5.2.47\tcat\n")).note == "Line 1 was not read as data."
+
+
+def test_a_short_first_row_above_an_empty_last_column(read):
+    assert len(read(text("{x},{y},{c},", "a,b,kind,\n1,2,cat\n")).X) == 31
+
+
+def test_row_numbers_are_no_label_even_beside_a_single_class(read):
+    assert read("1,3.5,2,cat\n2,5.5,3,cat\n3,0.8,4.5,cat\n").class_names == ("cat",)
+
+
 @pytest.mark.parametrize("zero_based", [False, True])
 def test_libsvm_leaves_out_zeros(read, tmp_path, zero_based):
     sparse = np.where(X > 1, X, 0)
