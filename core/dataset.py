@@ -61,6 +61,12 @@ class Dataset:
         """How many points each class has."""
         return tuple(int(np.count_nonzero(self.y == label)) for label in range(len(self.class_names)))
 
+    @cached_property
+    def usual_gamma(self) -> float:
+        """A kernel's γ that suits the spread of the points: about 1 / (σ₁² + σ₂²)."""
+        variance = float(self.X[:: 1 + len(self) // 2000].var(axis=0).sum()) if len(self) else 0.0
+        return float(f"{1 / variance:.1g}") if variance > 1e-100 else 1.0
+
     def signs(self) -> Floats:
         """(n,) +1 for the positive class and −1 for the other."""
         return signs_of(self.y == self.positive)
@@ -102,6 +108,19 @@ class Dataset:
         y = self.y.copy()
         y[rows] = self._checked_labels(labels)
         return replace(self, y=y, origin=self._taken_in_hand(rows))
+
+    def with_class_name(self, label: int, name: str) -> "Dataset":
+        names = list(self.class_names)
+        names[label] = name.strip()
+        if not names[label] or names.count(names[label]) > 1:
+            raise ValueError("Each class needs a name of its own.")
+        return replace(self, class_names=tuple(names))
+
+    def with_axis_name(self, axis: int, name: str) -> "Dataset":
+        """A blank name gives way to the usual one."""
+        names = list(self.axis_names)
+        names[axis] = name.strip() or Dataset.axis_names[axis]
+        return replace(self, axis_names=(names[0], names[1]))
 
     def _taken_in_hand(self, rows: Indices) -> NDArray[np.uint16]:
         """An edited point leaves its generator, so that sampling again does not undo the edit."""

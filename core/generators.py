@@ -61,6 +61,19 @@ class Gaussian:
         (s11, s12), (_, s22) = (axes.T @ axes).tolist()
         return replace(self, covariance=(s11, s12, s22))
 
+    def with_axis(self, index: int, axis: Floats) -> "Gaussian":
+        """One half-axis as given. The other keeps its length and stays at right angles to it."""
+        if not (length := math.hypot(*axis)):
+            return self
+        other = math.hypot(*self.axes()[1 - index]) / length * np.array([-axis[1], axis[0]])
+        return self.with_axes(np.array([axis, other]))
+
+    def rounded(self) -> "Gaussian":
+        """With a covariance of three figures, to copy by hand, unless that would make it impossible."""
+        s11, s12, s22 = (float(f"{entry:.3g}") for entry in self.covariance)
+        rounded = replace(self, covariance=(s11, s12 if s12**2 > 1e-12 * s11 * s22 else 0.0, s22))
+        return self if rounded.flaw else rounded
+
     def root(self) -> Floats:
         """(2, 2) the symmetric square root of Σ. It varies smoothly, so the sample glides under a drag."""
         variances, directions = np.linalg.eigh(self.matrix)

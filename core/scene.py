@@ -111,8 +111,14 @@ class Scene:
     def with_view(self, **changes: object) -> "Scene":
         return replace(self, view=replace(self.view, **changes))  # type: ignore[arg-type]
 
+    def showing(self, layer: str, shown: bool = True) -> "Scene":
+        return replace(self, view=self.view.showing(layer, shown))
+
     def at_step(self, step: int) -> "Scene":
         return replace(self, run=self.run.at(max(step, 0)))
+
+    def restarted(self) -> "Scene":
+        return replace(self, run=self.run.reset())
 
     def fitted(self) -> "Scene":
         return replace(self, view=self.view.around(self.data.X))

@@ -1,0 +1,69 @@
+"""From the command line to an open window."""
+
+import gc
+import signal
+import sys
+import traceback
+from pathlib import Path
+from types import TracebackType
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from .paths import RESOURCES
+from .worker.process import start_process
+
+if TYPE_CHECKING:
+    from .window import Window
+
+
+def application(*arguments: str) -> QApplication:
+    existing = QApplication.instance()
+    app = existing if isinstance(existing, QApplication) else QApplication(["marginlab", *arguments])
+    app.setOrganizationName("Marginlab")
+    app.setApplicationName("Marginlab")
+    return app
+
+
+def open_window(path: Path | None = None) -> "Window":
+    # The solver loads on another core while this one loads the window.
+    process = start_process()
+    from core.presets import opening_scene
+
+    from .document import Document
+
+    document = Document(opening_scene(), process)
+    from .window import Window
+
+    window = Window(document)
+    window.setWindowIcon(QIcon(str(RESOURCES / "icons" / "marginlab.svg")))
+    window.show()
+    window.files.start(path)
+    return window
+
+
+def report_faults(window: "Window") -> None:
+    """An exception that nothing caught is shown in the window, which carries on."""
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        details = "".join(traceback.format_exception(kind, error, trace))
+        print(details, file=sys.stderr)
+        message = f"Something went wrong in Marginlab ({kind.__name__}: {error}). Your points are safe."
+        # Later, since this may be the middle of a paint.
+        QTimer.singleShot(0, window, lambda: window.document.complain(message, details))
+
+    sys.excepthook = report
+
+
+def run(path: Path | None) -> int:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # Loading makes many objects and no garbage.
+    gc.disable()
+    app = application()
+    window = open_window(path)
+    report_faults(window)
+    gc.freeze()
+    gc.enable()
+    return app.exec()

@@ -1,0 +1,62 @@
+"""A message across the top of the plane. It blocks nothing and moves nothing."""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtWidgets import QApplication, QFrame, QHBoxLayout, QWidget
+
+from .document import Document
+from .widgets import button, label
+
+LONGEST = 600
+
+
+class Banner(QFrame):
+    def __init__(self, document: Document, over: QWidget) -> None:
+        super().__init__(over)
+        self.setObjectName("banner")
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.setCursor(Qt.CursorShape.ArrowCursor)
+        self._over, self._details = over, ""
+        self.message = label(wraps=True)
+        self._copy = button("Copy the details", "For a bug report", self._copy_details)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(14, 7, 10, 7)
+        layout.addWidget(self.message, 1)
+        layout.addWidget(self._copy)
+        layout.addWidget(button("Dismiss", "Hide this message", self.hide))
+        self.hide()
+        over.installEventFilter(self)
+        document.complained.connect(self._complain)
+        document.noted.connect(self._note)
+        document.history.indexChanged.connect(self._move_on)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._fit()
+        return False
+
+    def _complain(self, message: str, details: str) -> None:
+        self._show(message, details, "alarm")
+
+    def _note(self, message: str) -> None:
+        self._show(message, "", "")
+
+    def _move_on(self) -> None:
+        """The next edit dismisses a message, unless it reports a fault of the program's."""
+        if not self._details:
+            self.hide()
+
+    def _show(self, message: str, details: str, role: str) -> None:
+        self._details = details
+        self.message.setText(message if len(message) <= LONGEST else f"{message[:LONGEST]}…")
+        self._copy.setVisible(bool(details))
+        self.setProperty("role", role)
+        self.style().polish(self)
+        self.show()
+        self._fit()
+
+    def _fit(self) -> None:
+        width = self._over.width()
+        self.setGeometry(0, 0, width, self.heightForWidth(width))
+
+    def _copy_details(self) -> None:
+        QApplication.clipboard().setText(self._details)

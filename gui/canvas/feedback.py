@@ -1,0 +1,82 @@
+"""Marks that answer the user's hand. They are no part of an exported figure."""
+
+import numpy as np
+from PySide6.QtCore import QLineF
+from PySide6.QtGui import QPainter
+
+from core.arrays import Floats
+from core.dataset import Dataset
+from core.text import brief
+
+from ..theme import faded
+from .picture import MOST_MARKERS, Picture
+from .stage import Stage
+from .strokes import draw_tag, pen, tag_box
+from .symbols import Symbol, draw_symbol, stamp
+from .tools.handles import handles
+
+UP_RIGHT = np.array([1.0, -1.0])
+
+
+def draw_selection(painter: QPainter, picture: Picture, data: Dataset, stage: Stage) -> None:
+    theme, rows = picture.theme, stage.document.selection
+    if not len(rows := rows[rows < len(data)]):
+        return
+    X = data.X.take(rows[:: 1 + len(rows) // (4 * MOST_MARKERS)], axis=0)
+    radius = (1.5 * picture.radius + (5 if len(rows) < 50 else 1)) * theme.scale
+    fill = f"#30{theme.accent[1:]}"
+    stamp(painter, [Symbol("circle", radius, fill, theme.accent, 1.2)], picture.pixels_in_sight(X))
+
+
+def draw_hover(painter: QPainter, picture: Picture, data: Dataset, row: int | None) -> None:
+    if row is None or row >= len(data) or not len(pixels := picture.pixels_in_sight(data.X[row : row + 1])):
+        return
+    theme = picture.theme
+    radius = 15 * theme.scale
+    draw_symbol(painter, Symbol("circle", radius, None, theme.accent, theme.width(2)), *pixels[0])
+    text = f"Point {row + 1:,}  {_coordinates(data.X[row])}"
+    margins = picture.result.margins
+    if margins and data is picture.scene.data:
+        index = int(np.searchsorted(margins.rows, row))
+        if index < len(margins.rows) and margins.rows[index] == row:
+            text += "" if margins.alpha is None else f"   α = {brief(margins.alpha[index])}"
+            text += f"   ξ = {brief(margins.slack[index])}"
+    _tag(painter, picture, text, pixels[0] + 0.8 * radius * UP_RIGHT)
+
+
+def draw_handles(painter: QPainter, picture: Picture, stage: Stage) -> None:
+    theme, active = picture.theme, stage.document.active_generator
+    for handle in handles(stage):
+        for pixel in picture.pixels_in_sight(handle.place[np.newaxis]):
+            is_active = handle.generator is None or (active and handle.generator == active.id)
+            grip = Symbol(
+                "square", 5 * theme.scale, theme.accent if is_active else theme.paper, theme.ink, 1.2
+            )
+            draw_symbol(painter, grip, *pixel)
+            if handle.caption:
+                _tag(painter, picture, handle.caption, pixel + 6 * UP_RIGHT)
+
+
+def draw_cursor(painter: QPainter, picture: Picture, place: Floats) -> None:
+    for x, y in picture.pixels_in_sight(place[np.newaxis]).tolist():
+        painter.setPen(pen(faded(picture.theme.accent, 0.9), 1.6))
+        painter.drawLines([QLineF(x - 14, y, x + 14, y), QLineF(x, y - 14, x, y + 14)])
+        _tag(painter, picture, f"{_coordinates(place)}  Enter adds a point", np.array([x + 10, y - 10]))
+
+
+def draw_lag(painter: QPainter, picture: Picture) -> None:
+    text, viewport, theme = "Updating: the faint lines are out of date", picture.viewport, picture.theme
+    if picture.result.classifier:
+        box = tag_box(
+            viewport, theme, text, np.array([viewport.width / 2, viewport.height - 44 * theme.scale])
+        )
+        draw_tag(painter, theme, box, text, theme.alarm)
+
+
+def _tag(painter: QPainter, picture: Picture, text: str, pixel: Floats) -> None:
+    box = tag_box(picture.viewport, picture.theme, text, pixel, UP_RIGHT)
+    draw_tag(painter, picture.theme, box, text, picture.theme.ink)
+
+
+def _coordinates(place: Floats) -> str:
+    return f"({brief(place[0], 6)}, {brief(place[1], 6)})"

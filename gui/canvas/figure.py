@@ -1,0 +1,70 @@
+"""The plane as a stack of layers. The window and every export paint it through here."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from core.result import Result
+from core.scene import Scene
+
+from ..theme import Theme
+from .layers import axes, boundary, ellipses, hulls, legend, margins, stepping
+from .layers.points import draw_points
+from .picture import Picture
+from .viewport import Viewport
+
+Layer = Callable[[QPainter, Picture], None]
+
+GROUND: list[Layer] = [boundary.draw_regions, margins.draw_band]
+UNDER_POINTS: list[Layer] = [
+    hulls.draw_hulls,
+    margins.draw_slack,
+    stepping.draw_residuals,
+    margins.draw_errors,
+]
+OVER_POINTS: list[Layer] = [
+    margins.draw_margins,
+    stepping.draw_discriminants,
+    boundary.draw_boundary,
+    margins.draw_rings,
+    boundary.draw_normal,
+    boundary.draw_ghosts,
+    stepping.draw_sample,
+]
+
+
+def paint_layers(
+    painter: QPainter, picture: Picture, points: Callable[[], object], is_stale: bool = False
+) -> None:
+    """`points` paints the points. A stale result is drawn faintly, so that no one takes it for theirs."""
+
+    def draw(layers: list[Layer]) -> None:
+        painter.setOpacity(0.3 if is_stale else 1.0)
+        for layer in layers:
+            layer(painter, picture)
+        painter.setOpacity(1.0)
+
+    whole = QRectF(0, 0, picture.viewport.width, picture.viewport.height)
+    painter.fillRect(whole, QColor(picture.theme.paper))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    draw(GROUND)
+    axes.draw_grid(painter, picture)
+    draw(UNDER_POINTS)
+    points()
+    ellipses.draw_ellipses(painter, picture)
+    axes.draw_scales(painter, picture)
+    draw(OVER_POINTS)
+    legend.draw_legend(painter, picture)
+
+
+def paint_figure(painter: QPainter, area: QRectF, scene: Scene, result: Result, theme: Theme) -> None:
+    """The plane as a figure, clipped to `area`, with paths in place of bitmaps."""
+    viewport = Viewport.of(scene.view, area.width(), area.height())
+    in_sight = len(viewport.rows_in_sight(scene.data.X))
+    picture = Picture(scene, result, scene.view.layers, viewport, theme, in_sight, exact=True)
+    painter.save()
+    painter.setClipRect(area)
+    painter.translate(area.topLeft())
+    paint_layers(painter, picture, lambda: draw_points(painter, scene.data, viewport, theme, exact=True))
+    painter.restore()

@@ -1,0 +1,68 @@
+"""The grid, its numbers and the names of the axes."""
+
+import math
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+
+from core.text import brief
+
+from ...theme import faded
+from ..picture import Picture
+from ..strokes import pen
+
+GRID_PIXELS = 48
+
+
+def draw_grid(painter: QPainter, picture: Picture) -> None:
+    if "grid" not in picture.layers:
+        return
+    width, height = picture.viewport.width, picture.viewport.height
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    for axis in (0, 1):
+        for value, at, _ in _ticks(picture, axis):
+            opacity = (0.26 if value == 0 else 0.065) * picture.theme.weight
+            painter.setPen(pen(faded(picture.theme.ink, opacity), 1))
+            painter.drawLine(QLineF(0, at, width, at) if axis else QLineF(at, 0, at, height))
+    painter.restore()
+
+
+def draw_scales(painter: QPainter, picture: Picture) -> None:
+    theme, width, height = picture.theme, picture.viewport.width, picture.viewport.height
+    gap = 7 * theme.scale
+    painter.setFont(theme.font(13, bold=True))
+    painter.setPen(QColor(theme.ink))
+    metrics = QFontMetricsF(painter.font())
+    across, up = (
+        metrics.elidedText(name, Qt.TextElideMode.ElideRight, width / 5)
+        for name in picture.scene.data.axis_names
+    )
+    name_starts = width - gap - metrics.horizontalAdvance(across)
+    painter.drawText(QPointF(name_starts, height - gap), across)
+    painter.drawText(QPointF(gap, gap + metrics.ascent()), up)
+    picture.tags.append(QRectF(0, 0, 2 * gap + metrics.horizontalAdvance(up), 2 * gap + metrics.height()))
+
+    painter.setFont(theme.font(11.5))
+    painter.setPen(QColor(theme.muted))
+    metrics = QFontMetricsF(painter.font())
+    free_from = 3 * gap
+    for _, at, text in _ticks(picture, 0):
+        half = metrics.horizontalAdvance(text) / 2
+        if free_from < at - half and at + half < name_starts - gap:
+            painter.drawText(QPointF(at - half, height - gap), text)
+            free_from = at + half + 2 * gap
+    for _, at, text in _ticks(picture, 1):
+        if 5 * gap < at < height - 4 * gap:
+            painter.drawText(QPointF(gap, at + metrics.capHeight() / 2), text)
+
+
+def _ticks(picture: Picture, axis: int) -> list[tuple[float, float, str]]:
+    """Each tick's value, pixel and label."""
+    viewport = picture.viewport
+    step = viewport.grid_steps(GRID_PIXELS * picture.theme.scale)[axis]
+    low, high = viewport.bounds[2 * axis : 2 * axis + 2]
+    digits = 2 + max(math.floor(math.log10(max(abs(low), abs(high)) / step)), 0)
+    corner, unit = float(viewport.corner[axis]), float(viewport.unit[axis])
+    values = [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    return [(value, (value - corner) / unit, brief(value, min(digits, 15))) for value in values]

@@ -1,0 +1,118 @@
+"""The classifier: tinted regions, the boundary, the vector w, and other boundaries as ghosts."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from core.arrays import Floats
+from core.classifiers import Divider
+from core.geometry import chord
+from core.result import Ghost
+
+from ...theme import faded
+from ..picture import Picture
+from ..strokes import draw_arrow, draw_curves, draw_tag, fill_rings, pen, tag_box
+
+
+def draw_regions(painter: QPainter, picture: Picture) -> None:
+    classifier, theme = picture.result.classifier, picture.theme
+    if classifier is None or "regions" not in picture.layers:
+        return
+    outline = picture.outline(classifier)
+    painter.save()
+    # The boundary covers the edges, and a hard-edged fill is several times quicker.
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    if outline.values is not None and isinstance(classifier, Divider):
+        _draw_field(painter, picture, classifier, outline.values)
+    else:
+        for label, rings in outline.regions.items():
+            fill_rings(painter, picture.viewport, rings, theme.wash(theme.classes[label], theme.tint))
+    painter.restore()
+
+
+def _draw_field(painter: QPainter, picture: Picture, divider: Divider, values: Floats) -> None:
+    """f as a shade that deepens with |f|, up to 2."""
+    theme, viewport = picture.theme, picture.viewport
+    shades = np.array(
+        [
+            theme.wash(theme.classes[label], theme.tint * (0.25 + 1.9 * depth / 24)).rgb()
+            for label, depths in ((divider.negative, range(24, 0, -1)), (divider.positive, range(1, 25)))
+            for depth in depths
+        ],
+        np.uint32,
+    )
+    colours = shades[(12 * values[::-1] + 24).clip(0, 47).astype(np.intp)]
+    rows, columns = colours.shape
+    image = QImage(colours.data, columns, rows, QImage.Format.Format_RGB32).copy()
+    # The grid's outer samples lie on the edge of the view, not half a cell inside it.
+    dx, dy = viewport.width / (columns - 1), viewport.height / (rows - 1)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    painter.drawImage(QRectF(-dx / 2, -dy / 2, columns * dx, rows * dy), image)
+
+
+def draw_boundary(painter: QPainter, picture: Picture) -> None:
+    result, theme = picture.result, picture.theme
+    if result.classifier is None or "boundary" not in picture.layers:
+        return
+    stroke = pen(theme.ink, theme.width(2.2))
+    if result.margins and result.margins.divider is not result.classifier:
+        # One pair is in focus, and the vote recedes.
+        vote = pen(faded(theme.ink, 0.35), theme.width(1.2))
+        draw_curves(painter, picture.viewport, picture.outline(result.classifier).boundary, vote)
+    shown = result.margins.divider if result.margins else result.classifier
+    draw_curves(painter, picture.viewport, picture.outline(shown).boundary, stroke)
+
+
+def draw_normal(painter: QPainter, picture: Picture) -> None:
+    line, viewport, theme = picture.result.line, picture.viewport, picture.theme
+    if not (line and line.norm and {"normal", "boundary"} <= picture.layers):
+        return
+    ends = viewport.pixels(chord(line, viewport.bounds))
+    if len(ends) < 2:
+        return
+    # Off the middle, where the points crowd.
+    upper, lower = ends[np.argsort(ends[:, 1])]
+    tail, arrow = 0.8 * lower + 0.2 * upper, np.array(line.w) / viewport.unit
+    length = float(np.hypot(*arrow))
+    to_scale = 26 * theme.scale <= length <= min(viewport.width, viewport.height) / 3
+    tip = tail + arrow * (1 if to_scale else 48 * theme.scale / length)
+    draw_arrow(painter, tail, tip, theme.ink, theme.width(1.7))
+    text = "w" if to_scale else "direction of w"
+    box = tag_box(viewport, theme, text, tip, arrow)
+    draw_tag(painter, theme, box, text, theme.ink)
+    picture.tags.append(box)
+
+
+def draw_ghosts(painter: QPainter, picture: Picture) -> None:
+    for ghost in picture.result.ghosts:
+        if ghost.layer not in picture.layers:
+            continue
+        theme = picture.theme
+        curves = [curve for curve in picture.outline(ghost.classifier).boundary if len(curve)]
+        if ghost.layer == "previous":
+            stroke = pen(faded(theme.ink, 0.32), theme.width(1.6))
+        else:
+            stroke = pen(_colour(picture, ghost), theme.width(1.8), (4, 2.5))
+        draw_curves(painter, picture.viewport, curves, stroke)
+        if ghost.layer == "pins" and curves:
+            _label(painter, picture, ghost, max(curves, key=len))
+        elif curves:
+            picture.legend.append((stroke, ghost.name))
+
+
+def _colour(picture: Picture, ghost: Ghost) -> str:
+    theme = picture.theme
+    return theme.pins[ghost.index % len(theme.pins)] if ghost.layer == "pins" else theme.accent
+
+
+def _label(painter: QPainter, picture: Picture, ghost: Ghost, curve: Floats) -> None:
+    pixels = picture.viewport.pixels(curve)
+    pixels = pixels if pixels[0, 1] < pixels[-1, 1] else pixels[::-1]
+    marks = np.linspace(0, 1, len(pixels))
+    for share in (0.14, 0.22, 0.3, 0.9, 0.7, 0.38, 0.62, 0.5):
+        at = np.array([np.interp(share, marks, pixels[:, axis]) for axis in (0, 1)])
+        box = tag_box(picture.viewport, picture.theme, ghost.name, at)
+        if not any(box.intersects(other) for other in picture.tags):
+            break
+    picture.tags.append(box)
+    draw_tag(painter, picture.theme, box, ghost.name, QColor(_colour(picture, ghost)).name())

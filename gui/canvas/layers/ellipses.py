@@ -1,0 +1,22 @@
+"""Each Gaussian's ellipses at one and two standard deviations."""
+
+from PySide6.QtGui import QPainter
+
+from core.generators import Gaussian
+
+from ...theme import faded
+from ..picture import Picture
+from ..strokes import draw_segments, pen
+
+
+def draw_ellipses(painter: QPainter, picture: Picture) -> None:
+    if "ellipses" not in picture.layers:
+        return
+    theme = picture.theme
+    for gaussian in picture.scene.generators:
+        if isinstance(gaussian, Gaussian) and not gaussian.flaw:
+            colour = theme.classes[gaussian.label] if picture.radius > 3 else theme.ink
+            for sigmas, opacity in ((1, 0.45), (2, 0.95)):
+                ring = gaussian.ellipse(sigmas)
+                stroke = pen(faded(colour, opacity), theme.width(1.4))
+                draw_segments(painter, picture.viewport, ring[:-1], ring[1:], stroke)

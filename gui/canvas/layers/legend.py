@@ -1,0 +1,61 @@
+"""The legend: the classes, then whatever marks the other layers used."""
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+
+from core.text import brief
+
+from ...theme import faded
+from ..picture import Picture
+from ..symbols import Symbol, class_symbol, draw_symbol
+
+
+def draw_legend(painter: QPainter, picture: Picture) -> None:
+    if "legend" not in picture.layers:
+        return
+    theme, scale = picture.theme, picture.theme.scale
+    painter.setFont(theme.font(12))
+    metrics = QFontMetricsF(painter.font())
+    pad, key, line = 9 * scale, 21 * scale, 21 * scale
+    # The first label on the plane is the name of the upright axis.
+    left = picture.tags[0].right() + 8 * scale
+    x = y = right = 0.0
+    placed = []
+    for mark, text in [*_classes(picture, metrics), *picture.legend]:
+        width = key + metrics.horizontalAdvance(text)
+        if x and left + x + width + 3 * pad > picture.viewport.width:
+            x, y = 0.0, y + line
+        placed.append((mark, text, left + pad + x, 8 * scale + y + line / 2))
+        right, x = max(right, x + width), x + width + 14 * scale
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(faded(theme.paper, 0.86))
+    painter.drawRoundedRect(QRectF(left, 6 * scale, right + 2 * pad, y + line + 4 * scale), 6, 6)
+    for mark, text, x, y in placed:
+        if isinstance(mark, Symbol):
+            draw_symbol(painter, mark, x + 7.5 * scale, y)
+        else:
+            painter.setPen(mark)
+            painter.drawLine(QLineF(x - scale, y, x + 17 * scale, y))
+        painter.setPen(QColor(theme.ink))
+        painter.drawText(QPointF(x + key, y + metrics.capHeight() / 2), text)
+
+
+def _classes(picture: Picture, metrics: QFontMetricsF) -> list[tuple[Symbol | QPen, str]]:
+    scene, margins = picture.scene, picture.result.margins
+    signs: dict[int, str] = {}
+    if scene.data.is_two_class:
+        low = scene.run.rule.signals[0] if scene.is_stepped else -1
+        name = "t" if scene.is_stepped else "y"
+        signs = {
+            1 - scene.data.positive: f"{name} = {brief(low)}",
+            scene.data.positive: f"{name} = {'+' * (low < 0)}1",
+        }
+    elif margins:
+        signs = {margins.divider.negative: "y = −1", margins.divider.positive: "y = +1"}
+    entries: list[tuple[Symbol | QPen, str]] = []
+    for label, name in enumerate(scene.data.class_names):
+        short = metrics.elidedText(name, Qt.TextElideMode.ElideRight, 170 * picture.theme.scale)
+        entries.append(
+            (class_symbol(picture.theme, label), f"{short} ({signs[label]})" if label in signs else short)
+        )
+    return entries

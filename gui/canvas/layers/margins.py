@@ -1,0 +1,116 @@
+"""The margins and their band, slack, support vectors and mistakes."""
+
+import numpy as np
+from PySide6.QtGui import QPainter
+
+from core.arrays import Floats
+from core.classifiers import Line
+from core.nearest import nearest_vertices
+
+from ...theme import faded
+from ..picture import MOST_MARKERS, Picture
+from ..strokes import draw_curves, draw_segments, fill_rings, pen
+from ..symbols import Symbol, stamp
+from .drops import draw_drops, drop_pen
+
+MOST_CURVED_SLACKS = 150
+RING_SIZES = 8
+
+
+def draw_band(painter: QPainter, picture: Picture) -> None:
+    margins, theme = picture.result.margins, picture.theme
+    if margins and "margins" in picture.layers:
+        colour = faded(theme.paper, 0.6) if "regions" in picture.layers else faded(theme.ink, 0.05)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        fill_rings(painter, picture.viewport, picture.outline(margins.divider).band, colour)
+        painter.restore()
+
+
+def draw_margins(painter: QPainter, picture: Picture) -> None:
+    margins, theme = picture.result.margins, picture.theme
+    if margins and "margins" in picture.layers:
+        for label, curves in picture.outline(margins.divider).margins.items():
+            colour = theme.ink if picture.is_dense else theme.classes[label]
+            draw_curves(painter, picture.viewport, curves, pen(colour, theme.width(1.4), (5, 3.5)))
+
+
+def draw_slack(painter: QPainter, picture: Picture) -> None:
+    margins, data, theme = picture.result.margins, picture.scene.data, picture.theme
+    if not (margins and "slack" in picture.layers and margins.slack.any()):
+        return
+    divider, labels = margins.divider, data.y.take(margins.rows)
+    for label, level in ((divider.negative, -1), (divider.positive, 1)):
+        own = np.flatnonzero((labels == label) & (margins.slack > 0))
+        if isinstance(divider.surface, Line):
+            X = data.X.take(margins.rows.take(own), axis=0)
+            draw_drops(painter, picture, divider.surface, level, X, theme.classes[label])
+        elif curves := picture.outline(divider).margins.get(label):
+            X = data.X[margins.rows[own[np.argsort(-margins.slack[own])]]]
+            X = X[picture.viewport.rows_in_sight(X)[:MOST_CURVED_SLACKS]]
+            ends = nearest_vertices(X, np.concatenate(curves))
+            draw_segments(painter, picture.viewport, X, ends, drop_pen(picture, theme.classes[label]))
+    picture.legend.append((pen(theme.muted, theme.width(1.5)), "Slack ξ"))
+
+
+def draw_rings(painter: QPainter, picture: Picture) -> None:
+    margins, scene = picture.result.margins, picture.scene
+    if not (margins and "support" in picture.layers):
+        return
+    is_l1 = margins.alpha is not None and scene.svm.margin == "l1"
+    kinds = [(margins.on_margin, True, "On the margin" if margins.alpha is None else "Support vector")]
+    if not picture.is_dense:
+        name = (
+            "At the bound, α = C"
+            if is_l1
+            else "Violator"
+            if margins.alpha is None
+            else "Support vector, ξ > 0"
+        )
+        kinds.append((~margins.on_margin, False, name))
+    for mask, on_margin, name in kinds:
+        chosen = np.flatnonzero(mask)
+        if not len(chosen):
+            continue
+        X = scene.data.X.take(margins.rows[chosen], axis=0)
+        shown = picture.viewport.rows_in_sight(X)[:MOST_MARKERS]
+        symbols, sizes = [_ring(picture, on_margin, picture.radius)], None
+        if margins.alpha is not None and "alpha" in picture.layers:
+            # The area beyond the marker grows with α.
+            sizes = np.rint(RING_SIZES * np.sqrt(margins.alpha[chosen[shown]] / margins.alpha.max())).astype(
+                int
+            )
+            symbols = [
+                _ring(picture, on_margin, picture.radius, 0.5 + size / 3) for size in range(RING_SIZES + 1)
+            ]
+        stamp(painter, symbols, picture.viewport.pixels(X[shown]), sizes, picture.exact)
+        picture.legend.append((_ring(picture, on_margin, 3.6, for_legend=True), name))
+
+
+def _ring(
+    picture: Picture, on_margin: bool, radius: float, gap: float = 1, for_legend: bool = False
+) -> Symbol:
+    theme = picture.theme
+    if on_margin:
+        radius = max(radius, 3.6)
+        return Symbol("circle", radius * (1 + 0.95 * gap) * theme.scale, None, theme.ink, theme.width(1.8))
+    small = radius < 3 and not for_legend
+    colour = theme.wash(theme.ink, 0.5 if small else 0.85).name()
+    size = radius * (1 + 0.95 * gap) * theme.scale
+    return Symbol(
+        "circle", size, None, colour, theme.width(0.8 if small else 1.25), dashed=picture.radius > 3
+    )
+
+
+def draw_errors(painter: QPainter, picture: Picture) -> None:
+    wrong, theme = picture.result.wrong, picture.theme
+    if not (len(wrong) and "errors" in picture.layers) or picture.is_dense:
+        return
+    pixels: Floats = picture.pixels_in_sight(picture.scene.data.X.take(wrong, axis=0))
+    # Under the marker and larger than it, so that the class can still be read.
+    width = theme.width(1.7 if picture.radius > 3 else 0.9)
+    cross = Symbol("cross", 1.3 * picture.radius * theme.scale, None, theme.ink, width)
+    stamp(painter, [cross], pixels, exact=picture.exact)
+    picture.legend.append(
+        (Symbol("cross", 4 * theme.scale, None, theme.ink, theme.width(1.7)), "Misclassified")
+    )

@@ -1,0 +1,66 @@
+"""What a stepped run adds to the plane: the sample, the residuals and each class's own line."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtGui import QPainter
+
+from core.classifiers import Divider, LargestWins, Line
+from core.geometry import chord
+
+from ...theme import faded
+from ..picture import Picture
+from ..strokes import draw_curves, pen
+from ..symbols import Symbol, stamp
+from .drops import draw_drops
+
+
+def draw_sample(painter: QPainter, picture: Picture) -> None:
+    state, theme = picture.result.run, picture.theme
+    if not (state and "sample" in picture.layers):
+        return
+    ring = Symbol("circle", 11 * theme.scale, None, theme.accent, theme.width(2.4))
+    marks = []
+    if state.last and state.last.sample:
+        marks.append((ring, state.last.sample.point, "This step's sample"))
+    if state.next_sample is not None:
+        upcoming = replace(ring, width=theme.width(1.3), dashed=True)
+        marks.append((upcoming, tuple(picture.scene.data.X[state.next_sample]), "Next"))
+    for symbol, place, name in marks:
+        stamp(painter, [symbol], picture.pixels_in_sight(np.array([place])))
+        picture.legend.append((replace(symbol, radius=6.5 * theme.scale), name))
+
+
+def draw_residuals(painter: QPainter, picture: Picture) -> None:
+    """A segment from each point to the line where g equals its teacher signal."""
+    state, data, theme = picture.result.run, picture.scene.data, picture.theme
+    if not (state and "residuals" in picture.layers and state.rule.learner == "widrow_hoff"):
+        return
+    low, high = (signal - state.threshold for signal in state.rule.signals)
+    classifier = state.classifier
+    if isinstance(classifier, Divider):
+        goals = [
+            (classifier.negative, classifier.surface, low),
+            (classifier.positive, classifier.surface, high),
+        ]
+    else:
+        goals = [(label, surface, high) for label, surface in classifier.discriminants.items()]
+    for label, line, level in goals:
+        if isinstance(line, Line) and line.norm:
+            colour = theme.classes[label]
+            goal = chord(line, picture.viewport.bounds, level)
+            draw_curves(painter, picture.viewport, [goal], pen(colour, theme.width(1.2), (1.5, 2.5)))
+            draw_drops(painter, picture, line, level, data.X.compress(data.y == label, axis=0), colour)
+    picture.legend.append((pen(theme.muted, theme.width(1.2), (1.5, 2.5)), "g = t"))
+    picture.legend.append((pen(theme.muted, theme.width(1.5)), "Residual"))
+
+
+def draw_discriminants(painter: QPainter, picture: Picture) -> None:
+    state, theme = picture.result.run, picture.theme
+    if not (state and isinstance(state.classifier, LargestWins) and "discriminants" in picture.layers):
+        return
+    for label, line in state.classifier.discriminants.items():
+        if isinstance(line, Line) and line.norm:
+            stroke = pen(faded(theme.classes[label], 0.9), theme.width(1.8), (7, 2, 1, 2))
+            draw_curves(painter, picture.viewport, [chord(line, picture.viewport.bounds)], stroke)
+    picture.legend.append((pen(theme.muted, theme.width(1.4), (7, 2, 1, 2)), "A class against the rest"))

@@ -1,0 +1,74 @@
+"""All that the layers need to paint one picture, and what they leave for the legend."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPen
+
+from core.arrays import Floats
+from core.classifiers import Classifier
+from core.outlines import Outline, outline
+from core.result import Result
+from core.scene import Scene
+from core.view import Bounds
+
+from ..theme import Theme
+from .symbols import Symbol
+from .viewport import Viewport
+
+MOST_MARKERS = 4000
+"""With more points in sight than this, the picture shows their density."""
+
+
+@dataclass
+class Picture:
+    scene: Scene
+    """The scene that `result` is true of."""
+    result: Result
+    layers: frozenset[str]
+    viewport: Viewport
+    theme: Theme
+    in_sight: int = 0
+    """How many points are in view. It sets the level of detail."""
+    exact: bool = False
+    """For export: paths in place of bitmaps wherever that is reasonable."""
+    legend: list[tuple[Symbol | QPen, str]] = field(default_factory=list)
+    tags: list[QRectF] = field(default_factory=list)
+    """The labels so far, which later ones keep clear of."""
+
+    @property
+    def is_dense(self) -> bool:
+        return self.in_sight > MOST_MARKERS
+
+    @property
+    def radius(self) -> float:
+        return marker_radius(self.in_sight)
+
+    def outline(self, classifier: Classifier) -> Outline:
+        return _outline(_Same(classifier), self.viewport.bounds)
+
+    def pixels_in_sight(self, X: Floats) -> Floats:
+        return self.viewport.pixels(X[self.viewport.rows_in_sight(X)])
+
+
+def marker_radius(in_sight: int) -> float:
+    return 5.5 if in_sight <= 150 else 4.2 if in_sight <= 600 else 2.5 if in_sight <= MOST_MARKERS else 1.6
+
+
+@dataclass(eq=False)
+class _Same:
+    """A cache key that compares by identity."""
+
+    classifier: Classifier
+
+    def __hash__(self) -> int:
+        return id(self.classifier)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.classifier is self.classifier
+
+
+@lru_cache(maxsize=12)
+def _outline(key: _Same, bounds: Bounds) -> Outline:
+    return outline(key.classifier, bounds)

@@ -1,0 +1,170 @@
+"""The widget that shows the plane and hands its events to the tools."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QWidget
+
+from core.arrays import Floats
+from core.dataset import Dataset
+
+from ..appearance import appearance
+from ..document import Document
+from . import feedback
+from .figure import paint_layers
+from .picture import Picture
+from .stage import Stage, Tool
+from .tools.choice import gesture_for
+from .tools.gestures import Gesture, Pan, Press
+from .tools.handles import handle_at, line_at
+from .tools.keys import Keys
+
+CLICK_SLOP = 4
+"""A press that wanders no more pixels than this is still a click."""
+SOLVER_GRACE_MS = 35
+"""How long an edit waits to be painted together with its solution."""
+
+
+class Plane(QWidget):
+    tool_changed = Signal()
+    painted = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.stage = Stage(document, self)
+        self.keys = Keys(self.stage)
+        self._gesture: Gesture | None = None
+        self._is_dragging = False
+        self._in_step = False
+        self._grace = QTimer(self, interval=SOLVER_GRACE_MS, singleShot=True)
+        self._grace.timeout.connect(self._go_ahead)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.setMinimumSize(320, 180)
+        self.setAccessibleName("The plane")
+        self.setAccessibleDescription("Arrow keys move a cursor, and Enter adds a point there.")
+        document.changed.connect(self._on_changed)
+        document.solver.solved.connect(self._on_solved)
+        document.interrupted.connect(self._let_go)
+        for signal in (document.pointed, document.solver.lag_changed, appearance().changed):
+            signal.connect(self.update)
+
+    def set_tool(self, tool: Tool) -> None:
+        self.stage.tool = tool
+        self.tool_changed.emit()
+        self.update()
+
+    def _on_changed(self) -> None:
+        if self.document.solver.is_current:
+            self.update()
+        elif not self._grace.isActive():
+            self._grace.start()
+
+    def _on_solved(self) -> None:
+        self._in_step = self._grace.isActive()
+        self._grace.stop()
+        self._on_changed()
+        self.update()
+
+    def _go_ahead(self) -> None:
+        self._in_step = False
+        self.update()
+
+    @property
+    def _shown_data(self) -> Dataset:
+        """While the solver keeps up, the points that it solved for: then a ring never trails its point."""
+        return self.document.frame.scene.data if self._in_step else self.document.scene.data
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        stage, document, theme = self.stage, self.document, appearance().theme
+        viewport, data, frame = stage.viewport, self._shown_data, document.frame
+        stage.points.prepare(data, viewport, theme, self.devicePixelRatioF())
+        picture = Picture(frame.scene, frame.result, stage.layers, viewport, theme, stage.points.in_sight)
+        with QPainter(self) as painter:
+            lagging = document.solver.lagging
+            paint_layers(painter, picture, lambda: stage.points.paint(painter, viewport, theme), lagging)
+            feedback.draw_selection(painter, picture, data, stage)
+            feedback.draw_handles(painter, picture, stage)
+            feedback.draw_hover(painter, picture, data, document.hovered)
+            if self.keys.cursor is not None:
+                feedback.draw_cursor(painter, picture, self.keys.cursor)
+            if self._gesture:
+                self._gesture.paint(painter)
+            if lagging:
+                feedback.draw_lag(painter, picture)
+        self.painted.emit()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._gesture:
+            return
+        self.document.end_drag()
+        self.keys.cursor, self._is_dragging = None, False
+        modifiers, button = event.modifiers(), event.button()
+        secondary = button == Qt.MouseButton.RightButton or bool(modifiers & Qt.KeyboardModifier.AltModifier)
+        extend = bool(modifiers & Qt.KeyboardModifier.ShiftModifier)
+        press = Press(self.stage, _pixel(event.position()), secondary, extend)
+        edits = button in (Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton)
+        self._gesture = gesture_for(press) if edits else Pan(press)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        pixel = _pixel(event.position())
+        if self._gesture:
+            self._is_dragging |= bool(np.abs(pixel - self._gesture.press.pixel).max() > CLICK_SLOP)
+            if self._is_dragging:
+                self._gesture.move(pixel)
+        else:
+            self._hover(pixel)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if (gesture := self._gesture) and not event.buttons():
+            self._let_go()
+            if not self._is_dragging:
+                gesture.click()
+            self.document.end_drag()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.stage.zoom(1.2 ** (event.angleDelta().y() / 120), _pixel(event.position()))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.document.hover(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not self._gesture:
+            event.setAccepted(self.keys.press(event))
+        elif event.key() == Qt.Key.Key_Escape:
+            self.document.abort_drag()
+        self.update()
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if not (event.isAutoRepeat() or self._gesture):
+            self.document.end_drag()
+
+    def event(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QNativeGestureEvent)
+            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
+        ):
+            self.stage.zoom(1 + event.value(), _pixel(event.position()))
+            return True
+        return super().event(event)
+
+    def _hover(self, pixel: Floats) -> None:
+        stage = self.stage
+        picks = stage.tool in ("points", "select")
+        row = stage.point_at(pixel) if picks else None
+        self.document.hover(row)
+        can_grab = row is not None or handle_at(stage, pixel) or (picks and line_at(stage, pixel))
+        self.setCursor(Qt.CursorShape.OpenHandCursor if can_grab else Qt.CursorShape.CrossCursor)
+
+    def _let_go(self) -> None:
+        gesture, self._gesture = self._gesture, None
+        if gesture:
+            gesture.end()
+            self.update()
+
+
+def _pixel(position: QPointF) -> Floats:
+    return np.array([position.x(), position.y()])

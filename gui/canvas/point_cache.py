@@ -1,0 +1,57 @@
+"""The points as a ready image, so that a drag or a slider repaints only what moves."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QPainter
+
+from core.arrays import Indices
+from core.dataset import Dataset
+
+from ..theme import Theme
+from .layers.points import draw_points
+from .viewport import Viewport
+
+_NO_ROWS = np.empty(0, np.intp)
+
+
+class PointCache:
+    def __init__(self) -> None:
+        self.in_sight = 0
+        self._image = QImage()
+        self._key: object = None
+        self._data = Dataset()
+        self._lifted: Indices = _NO_ROWS
+        self._left_out: Indices = _NO_ROWS
+
+    def lift(self, rows: Indices | None) -> None:
+        """Until they are put down again with None, only these rows will change."""
+        self._lifted = _NO_ROWS if rows is None else rows
+
+    def prepare(self, data: Dataset, viewport: Viewport, theme: Theme, ratio: float) -> None:
+        key = (viewport, theme, ratio, len(data))
+        same_points = self._lifted is self._left_out and (data is self._data or len(self._lifted))
+        self._data = data
+        if same_points and key == self._key:
+            return
+        self._key, self._left_out = key, self._lifted
+        width, height = math.ceil(viewport.width * ratio), math.ceil(viewport.height * ratio)
+        if (self._image.width(), self._image.height()) != (width, height):
+            self._image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
+        self._image.setDevicePixelRatio(ratio)
+        self._image.fill(Qt.GlobalColor.transparent)
+        lifted = self._lifted_rows()
+        with QPainter(self._image) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            resting = data.removed(lifted) if len(lifted) else data
+            self.in_sight = len(lifted) + draw_points(painter, resting, viewport, theme, in_sight=len(lifted))
+
+    def paint(self, painter: QPainter, viewport: Viewport, theme: Theme) -> None:
+        painter.drawImage(0, 0, self._image)
+        if len(lifted := self._lifted_rows()):
+            others = min(self.in_sight - len(lifted), 600)
+            draw_points(painter, self._data.subset(lifted), viewport, theme, in_sight=others)
+
+    def _lifted_rows(self) -> Indices:
+        return self._lifted[self._lifted < len(self._data)]

@@ -1,0 +1,73 @@
+"""What every gesture on the plane works with."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtWidgets import QWidget
+
+from core.arrays import Floats
+from core.view import can_show
+
+from ..appearance import appearance
+from ..document import Document
+from .layers.axes import GRID_PIXELS
+from .picture import marker_radius
+from .point_cache import PointCache
+from .viewport import Viewport, rounded_to
+
+Tool = Literal["points", "select", "brush", "gaussian"]
+
+
+class Stage:
+    def __init__(self, document: Document, widget: QWidget) -> None:
+        self.document, self.widget = document, widget
+        self.points = PointCache()
+        self.tool: Tool = "points"
+        self.snap = False
+        self.ask_about_selection: Callable[[], None] = lambda: None
+
+    @property
+    def viewport(self) -> Viewport:
+        return Viewport.of(self.document.scene.view, self.widget.width(), self.widget.height())
+
+    @property
+    def layers(self) -> frozenset[str]:
+        layers = self.document.scene.view.layers
+        return layers | {"ellipses"} if self.tool == "gaussian" else layers
+
+    @property
+    def snap_steps(self) -> Floats:
+        """Half a grid square, or a fifth where the square is 5 wide."""
+        steps = self.viewport.grid_steps(GRID_PIXELS * appearance().theme.scale)
+        return np.array([step / (5 if f"{step:e}".startswith("5") else 2) for step in steps])
+
+    def settled(self, X: ArrayLike) -> Floats:
+        """Where a point that is put down at X comes to rest."""
+        return rounded_to(X, self.snap_steps) if self.snap else self.viewport.tidied(X)
+
+    def point_at(self, pixel: Floats) -> int | None:
+        reach = (marker_radius(self.points.in_sight) + 3.5) * appearance().theme.scale
+        return self.viewport.nearest(self.document.scene.data.X, pixel, reach)
+
+    def add_point(self, place: ArrayLike, label: int) -> None:
+        X = [self.settled(place)]
+        self.document.edit("Add a point", lambda scene: scene.with_data(scene.data.added(X, label)))
+
+    def show(self, corner: ArrayLike, opposite: ArrayLike) -> None:
+        """Fill the plane with what now lies between two pixels."""
+        (left, top), (right, bottom) = self.viewport.place(np.array([corner, opposite])).tolist()
+        if can_show(left, right) and can_show(bottom, top):
+            self.document.adjust(lambda scene: scene.with_view(bounds=(left, right, bottom, top)))
+
+    def pan(self, pixels: Floats) -> None:
+        self.show(-pixels, self._size - pixels)
+
+    def zoom(self, factor: float, pixel: Floats | None = None) -> None:
+        still = self._size / 2 if pixel is None else pixel
+        self.show(still - still / factor, still + (self._size - still) / factor)
+
+    @property
+    def _size(self) -> Floats:
+        return np.array([self.widget.width(), self.widget.height()], float)

@@ -1,0 +1,128 @@
+"""Markers and rings, and how to put many of them down quickly."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Literal
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPen, QPixmap
+
+from core.arrays import Floats, Indices
+
+from ..theme import Theme
+
+Outline = Literal["circle", "up", "square", "diamond", "down", "plus", "star", "pentagon", "cross"]
+CLASS_OUTLINES: tuple[Outline, ...] = (
+    "circle",
+    "up",
+    "square",
+    "diamond",
+    "down",
+    "plus",
+    "star",
+    "pentagon",
+)
+
+# For each polygon: the radii of its corners in turn, how many corners, and the angle of the first.
+_POLYGONS = {
+    "up": ((1.35,), 3, 0),
+    "down": ((1.35,), 3, 180),
+    "square": ((1.25,), 4, 45),
+    "diamond": ((1.28,), 4, 0),
+    "pentagon": ((1.15,), 5, 0),
+    "star": ((1.45, 0.68), 10, 0),
+    "plus": ((0.62, 1.25, 1.25), 12, 45),
+}
+
+FEW = 120
+"""So few symbols are drawn as paths, between pixels. More are stamped from a bitmap."""
+
+
+@dataclass(frozen=True)
+class Symbol:
+    outline: Outline
+    radius: float
+    fill: str | None = None
+    stroke: str | None = None
+    width: float = 1.0
+    dashed: bool = False
+
+
+def class_symbol(theme: Theme, label: int, radius: float = 5.5) -> Symbol:
+    edge = theme.paper if radius > 3 else None
+    return Symbol(CLASS_OUTLINES[label], radius * theme.scale, theme.classes[label], edge, radius / 6)
+
+
+def class_icon(theme: Theme, label: int) -> QIcon:
+    return QIcon(_sprite(Symbol(CLASS_OUTLINES[label], 20, theme.classes[label]), 1.0, 64))
+
+
+def draw_symbol(painter: QPainter, symbol: Symbol, x: float, y: float) -> None:
+    pen = QPen(QColor(symbol.stroke), symbol.width) if symbol.stroke else QPen(Qt.PenStyle.NoPen)
+    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+    if symbol.dashed:
+        dash = 2 * math.pi * symbol.radius / 8 / symbol.width
+        pen.setDashPattern([0.62 * dash, 0.38 * dash])
+    painter.setPen(pen)
+    painter.setBrush(QColor(symbol.fill) if symbol.fill else Qt.BrushStyle.NoBrush)
+    painter.drawPath(_path(symbol.outline, symbol.radius).translated(x, y))
+
+
+def stamp(
+    painter: QPainter,
+    symbols: Sequence[Symbol],
+    pixels: Floats,
+    kinds: Indices | None = None,
+    exact: bool = False,
+) -> None:
+    """Draw `symbols[kinds[i]]` at `pixels[i]`. `exact` is for export, where a bitmap would not do."""
+    which = [0] * len(pixels) if kinds is None else kinds.tolist()
+    if exact or len(pixels) <= FEW:
+        for (x, y), kind in zip(pixels.tolist(), which, strict=True):
+            draw_symbol(painter, symbols[kind], x, y)
+        return
+    ratio = painter.device().devicePixelRatioF()
+    size = 2 * math.ceil(max(1.5 * each.radius + each.width for each in symbols) * ratio)
+    sprites = [_sprite(symbol, ratio, size) for symbol in symbols]
+    xs, ys = (np.rint(pixels * ratio).astype(int) - size // 2).T.tolist()
+    painter.save()
+    painter.scale(1 / ratio, 1 / ratio)
+    draw = painter.drawPixmap
+    for x, y, kind in zip(xs, ys, which, strict=True):
+        draw(x, y, sprites[kind])
+    painter.restore()
+
+
+@lru_cache(maxsize=256)
+def _sprite(symbol: Symbol, ratio: float, size: int) -> QPixmap:
+    pixmap = QPixmap(size, size)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(size / 2, size / 2)
+        painter.scale(ratio, ratio)
+        draw_symbol(painter, symbol, 0, 0)
+    return pixmap
+
+
+@cache
+def _path(outline: Outline, radius: float) -> QPainterPath:
+    path = QPainterPath()
+    if outline == "circle":
+        path.addEllipse(QPointF(), radius, radius)
+    elif outline == "cross":
+        for slope in (1, -1):
+            path.moveTo(-radius, -slope * radius)
+            path.lineTo(radius, slope * radius)
+    else:
+        radii, count, first = _POLYGONS[outline]
+        angles = [math.radians(first + 360 * corner / count) for corner in range(count)]
+        reach = [radius * radii[corner % len(radii)] for corner in range(count)]
+        path.addPolygon(
+            [QPointF(r * math.sin(a), -r * math.cos(a)) for r, a in zip(reach, angles, strict=True)]
+        )
+        path.closeSubpath()
+    return path

@@ -1,0 +1,73 @@
+"""Placing and moving points without a mouse."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+
+from core.arrays import Floats
+
+from ..stage import Stage
+from ..viewport import rounded_to
+
+ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
+
+KEYS = [
+    ("Arrows", "Move the selected points, or else a cursor; finely with Shift"),
+    ("Enter", "Add a point at the cursor, or select the one that is there"),
+    ("Shift+Enter", "Add a point of the other class"),
+    ("Ctrl+Arrows", "Pan"),
+    ("Esc", "Give up a drag, or clear the selection"),
+]
+
+
+class Keys:
+    def __init__(self, stage: Stage) -> None:
+        self._stage, self._document = stage, stage.document
+        self.cursor: Floats | None = None
+
+    def press(self, event: QKeyEvent) -> bool:
+        """Whether the key meant anything here."""
+        key, modifiers = Qt.Key(event.key()), event.modifiers()
+        shift = bool(modifiers & Qt.KeyboardModifier.ShiftModifier)
+        if key in ARROWS and modifiers & Qt.KeyboardModifier.ControlModifier:
+            self._stage.pan(np.array(ARROWS[key]) * (-60.0, 60.0))
+        elif key in ARROWS:
+            self._move(np.array(ARROWS[key]), self._stage.snap_steps / (5 if shift else 1))
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._enter(shift)
+        elif key == Qt.Key.Key_Escape and (self.cursor is not None or len(self._document.selection)):
+            self.cursor = None
+            self._document.select([])
+        else:
+            return False
+        return True
+
+    def _move(self, direction: Floats, steps: Floats) -> None:
+        if len(rows := self._document.selection):
+            self.cursor = None
+            X = self._document.scene.data.X[rows] + direction * steps
+            # 0.1 + 0.2 should be 0.3, while a point that was off the grid keeps its digits.
+            tidy = rounded_to(X, steps / 1000)
+            X = np.where(np.abs(tidy - X) < 1e-9 * steps, tidy, X)
+            self._document.drag("Nudge the points", lambda scene: scene.with_data(scene.data.moved(rows, X)))
+        else:
+            start = self._cursor_or_centre()
+            self.cursor = rounded_to(start + direction * steps * (self.cursor is not None), steps)
+            if not len(self._stage.viewport.rows_in_sight(self.cursor[np.newaxis], -20)):
+                self._stage.pan(self._stage.viewport.pixels(start) - self._stage.viewport.pixels(self.cursor))
+
+    def _enter(self, other_class: bool) -> None:
+        stage, document = self._stage, self._document
+        if self.cursor is None:
+            self.cursor = rounded_to(self._cursor_or_centre(), stage.snap_steps)
+            document.select([])
+        elif (row := stage.point_at(stage.viewport.pixels(self.cursor))) is not None:
+            document.select([row])
+        else:
+            stage.add_point(self.cursor, document.other_class if other_class else document.active_class)
+
+    def _cursor_or_centre(self) -> Floats:
+        viewport = self._stage.viewport
+        if self.cursor is not None and len(viewport.rows_in_sight(self.cursor[np.newaxis])):
+            return self.cursor
+        return viewport.place((viewport.width / 2, viewport.height / 2))

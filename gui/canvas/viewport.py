@@ -1,0 +1,80 @@
+"""Between the user's units and pixels. All drawing is in pixels, where Qt's pens are fast and even."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core.arrays import Floats, Indices
+from core.view import Bounds, View
+
+
+@dataclass(frozen=True)
+class Viewport:
+    bounds: Bounds
+    """All that is in sight."""
+    width: float
+    height: float
+
+    @classmethod
+    def of(cls, view: View, width: float, height: float) -> "Viewport":
+        width, height = max(width, 1), max(height, 1)
+        left, right, bottom, top = view.bounds
+        if view.equal_axes:
+            unit = max((right - left) / width, (top - bottom) / height)
+            x, y, dx, dy = (left + right) / 2, (bottom + top) / 2, unit * width / 2, unit * height / 2
+            return cls((x - dx, x + dx, y - dy, y + dy), width, height)
+        return cls(view.bounds, width, height)
+
+    @property
+    def unit(self) -> Floats:
+        """(2,) how far one pixel to the right and one pixel down go."""
+        left, right, bottom, top = self.bounds
+        return np.array([(right - left) / self.width, (bottom - top) / self.height])
+
+    @property
+    def corner(self) -> Floats:
+        return np.array([self.bounds[0], self.bounds[3]])
+
+    def pixels(self, X: ArrayLike) -> Floats:
+        return np.asarray((np.asarray(X) - self.corner) / self.unit)
+
+    def place(self, pixels: ArrayLike) -> Floats:
+        return np.asarray(self.corner + np.asarray(pixels) * self.unit)
+
+    def rows_within(self, X: Floats, corner: ArrayLike, opposite: ArrayLike) -> Indices:
+        """The points inside a rectangle of pixels."""
+        (left, bottom), (right, top) = np.sort(self.place(np.array([corner, opposite])), axis=0)
+        x, y = X.T
+        return np.flatnonzero((x >= left) & (x <= right) & (y >= bottom) & (y <= top))
+
+    def rows_in_sight(self, X: Floats, beyond: float = 12) -> Indices:
+        return self.rows_within(X, (-beyond, -beyond), (self.width + beyond, self.height + beyond))
+
+    def nearest(self, X: Floats, pixel: Floats, reach: float) -> int | None:
+        rows = self.rows_within(X, pixel - reach, pixel + reach)[::-1]
+        distances = np.hypot(*(self.pixels(X[rows]) - pixel).T)
+        return int(rows[distances.argmin()]) if len(rows) and distances.min() <= reach else None
+
+    def grid_steps(self, least_pixels: float) -> tuple[float, float]:
+        """For each axis, the smallest of 1, 2 or 5 times a power of ten that is that many pixels long."""
+        across, up = (_round_step(least_pixels * abs(unit)) for unit in self.unit.tolist())
+        return across, up
+
+    def tidied(self, X: ArrayLike) -> Floats:
+        """Without digits that are finer than a pixel, so that clicked points can be copied by hand."""
+        return rounded_to(X, [10.0 ** math.floor(math.log10(abs(unit))) for unit in self.unit.tolist()])
+
+
+def rounded_to(X: ArrayLike, steps: ArrayLike) -> Floats:
+    """The nearest multiples. Dividing by 10 gives 0.3 where multiplying by 0.1 would not."""
+    steps = np.asarray(steps)
+    multiples = np.round(np.asarray(X) / steps)
+    per_unit = np.maximum(np.round(1 / steps), 1)
+    return np.asarray(np.where(steps < 1, multiples / per_unit, multiples * steps) + 0.0)
+
+
+def _round_step(least: float) -> float:
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least * (1 - 1e-9))

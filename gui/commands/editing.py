@@ -1,0 +1,90 @@
+"""The Edit menu: history and the selection."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from core.arrays import Indices
+from core.dataset import Dataset
+
+from ..document import Document
+from .table import Command, CommandTable
+
+ON_SELECTION = ("relabel", "delete", "present_next")
+
+
+def add_commands(table: CommandTable, document: Document) -> None:
+    def has_selection() -> bool:
+        return len(document.selection) > 0
+
+    def edit_selection(text: str, change: Callable[[Dataset, Indices], Dataset]) -> None:
+        document.edit(text, lambda scene: scene.with_data(change(scene.data, document.selection)))
+
+    def relabel(data: Dataset, rows: Indices) -> Dataset:
+        return data.relabelled(rows, (data.y[rows] + 1) % len(data.class_names))
+
+    def select_along(step: int) -> None:
+        if count := len(document.scene.data):
+            row = (int(document.selection[0]) + step) % count if has_selection() else min(step, 0) % count
+            document.select([row])
+            document.hover(row)
+
+    def name_history() -> None:
+        table.actions["undo"].setText(f"Undo {document.history.undoText()}".strip())
+        table.actions["redo"].setText(f"Redo {document.history.redoText()}".strip())
+
+    table.add(
+        "Edit",
+        Command(
+            "undo",
+            "Undo",
+            document.undo,
+            ("Ctrl+Z",),
+            "Take back the last edit",
+            enabled=lambda: document.can_undo,
+        ),
+        Command(
+            "redo",
+            "Redo",
+            document.redo,
+            ("Ctrl+Shift+Z", "Ctrl+Y"),
+            "Make it again",
+            enabled=document.history.canRedo,
+        ),
+    )
+    table.menu("Edit").aboutToShow.connect(name_history)
+    table.add(
+        "Edit",
+        Command(
+            "select_all",
+            "Select all",
+            lambda: document.select(np.arange(len(document.scene.data))),
+            ("Ctrl+A",),
+        ),
+        Command("select_next", "Select the next point", lambda: select_along(1), ("]",)),
+        Command("select_previous", "Select the previous point", lambda: select_along(-1), ("[",)),
+    )
+    table.add(
+        "Edit",
+        Command(
+            "relabel",
+            "Relabel",
+            lambda: edit_selection("Relabel", relabel),
+            ("R",),
+            "Give each selected point the next class",
+            enabled=has_selection,
+        ),
+        Command(
+            "delete",
+            "Delete",
+            lambda: edit_selection("Delete", Dataset.removed),
+            ("Del", "Backspace"),
+            enabled=has_selection,
+        ),
+        Command(
+            "clear",
+            "Clear all points",
+            lambda: document.edit("Clear", lambda scene: scene.cleared()),
+            ("Ctrl+Backspace",),
+        ),
+    )

@@ -1,0 +1,77 @@
+"""The Help menu: every key and gesture, and the About box."""
+
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QVBoxLayout, QWidget
+
+from ..appearance import appearance
+from ..canvas.tools.keys import KEYS
+from ..paths import RESOURCES
+from ..version import VERSION
+from .table import MENUS, Command, CommandTable
+
+GESTURES = [
+    ("Click", "Add a point of the active class, or select the one that is there"),
+    ("Right-click", "Add a point of the other class (Alt+click too), or open a point's menu"),
+    ("Drag", "Move a point, or pan from empty space"),
+    ("Shift+drag", "Select several points"),
+    ("Wheel", "Zoom"),
+]
+
+
+def add_commands(table: CommandTable, window: QWidget) -> None:
+    def about() -> str:
+        return (RESOURCES / "about.html").read_text(encoding="utf-8").replace("$version", VERSION)
+
+    table.add(
+        "Help",
+        Command(
+            "keys",
+            "Keys and gestures",
+            lambda: _show(window, "Keys and gestures", _keys(table), 1100),
+            ("?", "F1"),
+        ),
+        Command("about", "About Marginlab", lambda: _show(window, "About Marginlab", about(), 560)),
+    )
+
+
+def _keys(table: CommandTable) -> str:
+    groups = {"Mouse": GESTURES, "Keys on the plane": KEYS, **{name: [] for name in MENUS}}
+    accent = appearance().theme.accent
+    for path, command in table.listed:
+        if command.shortcuts:
+            keys = QKeySequence(command.shortcuts[0]).toString(QKeySequence.SequenceFormat.NativeText)
+            text = f"Show or hide: {command.text}" if path == "View/Layers" else command.text
+            groups[path.partition("/")[0]].append((keys, text.rstrip("…")))
+    columns, lines = ["", "", ""], 0
+    total = sum(len(entries) + 2 for entries in groups.values())
+    for title, entries in groups.items():
+        rows = "".join(
+            f"<tr><td width=96 style='color: {accent}'>{escape(keys)}</td><td>{escape(text)}</td></tr>"
+            for keys, text in entries
+        )
+        middle = lines + len(entries) / 2
+        columns[int(3 * middle / total)] += f"<h4>{title}</h4><table cellpadding=1>{rows}</table>"
+        lines += len(entries) + 2
+    cells = "".join(f"<td width=33%>{each}</td>" for each in columns)
+    return f"<table width=100% cellpadding=8><tr>{cells}</tr></table>"
+
+
+def _show(window: QWidget, title: str, page: str, width: int) -> None:
+    dialog = QDialog(window)
+    dialog.setWindowTitle(title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    browser = QTextBrowser(openExternalLinks=True)
+    browser.setAccessibleName(title)
+    browser.document().setDocumentMargin(14)
+    browser.setSearchPaths([str(RESOURCES)])
+    browser.setHtml(page)
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    buttons.rejected.connect(dialog.reject)
+    layout = QVBoxLayout(dialog)
+    layout.addWidget(browser)
+    layout.addWidget(buttons)
+    dialog.resize(width, 660)
+    dialog.open()

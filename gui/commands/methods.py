@@ -1,0 +1,75 @@
+"""The Method menu: which method, its run, and pins."""
+
+from dataclasses import replace
+from functools import partial
+
+from core.scene import METHOD_NAMES, Method, Scene
+
+from ..controls import pins
+from ..controls.column import Column
+from ..controls.method import MEANINGS, choose_method
+from ..document import Document
+from ..playback import Player
+from .table import Command, CommandTable
+
+
+def add_commands(table: CommandTable, document: Document, player: Player, column: Column) -> None:
+    def is_chosen(method: Method) -> bool:
+        return document.scene.method == method
+
+    def is_stepped() -> bool:
+        return document.scene.is_stepped
+
+    def can_present() -> bool:
+        return is_stepped() and document.scene.run.rule.mode == "online" and len(document.selection) == 1
+
+    def present(scene: Scene) -> Scene:
+        return replace(scene, run=scene.run.presenting(int(document.selection[0])))
+
+    def pin(frozen: bool) -> None:
+        document.edit("Pin this line", partial(pins.pin, frozen=frozen))
+        column.unfold(pins.FOLD)
+
+    table.add(
+        "Method",
+        *(
+            Command(
+                f"method_{method}",
+                name,
+                partial(choose_method, document, method),
+                (str(place),),
+                MEANINGS[method],
+                partial(is_chosen, method),
+            )
+            for place, (method, name) in enumerate(METHOD_NAMES.items(), 1)
+        ),
+    )
+    table.add(
+        "Method",
+        Command("play", "Play or pause", player.toggle, ("Space",), enabled=is_stepped),
+        Command("step", "Step", player.step, (".",), enabled=is_stepped),
+        Command("back", "Step back", partial(player.step, -1), (",",), enabled=is_stepped),
+        Command("epoch", "Finish the epoch", player.epoch, ("E",), enabled=is_stepped),
+        Command("reset", "Reset the run", player.reset, ("0",), enabled=is_stepped),
+        Command(
+            "present_next",
+            "Present this point next",
+            lambda: document.edit("Choose the next sample", present),
+            ("N",),
+            "The selected point takes the next online step",
+            enabled=can_present,
+        ),
+    )
+    table.add(
+        "Method",
+        Command("pin", "Pin this line", partial(pin, False), ("K",), "A ghost that follows the points"),
+        Command(
+            "pin_frozen", "Pin it frozen", partial(pin, True), ("Shift+K",), "A ghost that stays where it is"
+        ),
+        Command(
+            "unpin",
+            "Remove all pins",
+            lambda: document.edit("Remove the pins", lambda scene: replace(scene, pins=())),
+            enabled=lambda: document.scene.pins,
+        ),
+    )

@@ -1,0 +1,139 @@
+"""The Points menu: tools, examples and classes."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QInputDialog
+
+from core.arrays import MAX_CLASSES
+from core.presets import PRESETS
+from core.scene import Scene
+
+from ..canvas.plane import Plane
+from ..canvas.stage import Tool
+from ..controls.generators import add_gaussian
+from .table import Command, CommandTable
+
+TOOLS: dict[Tool, tuple[str, str, str]] = {
+    "points": ("Points", "A", "Click adds a point, right-click adds the other class, drag moves."),
+    "select": ("Select", "S", "Drag a box around points. R relabels them, Delete removes them."),
+    "brush": ("Brush", "B", "Drag to spray points. The right button sprays the other class."),
+    "gaussian": ("Gaussian", "G", "Drag out a new Gaussian, or shape one by its handles."),
+}
+"""Each tool's name, key and hint."""
+
+EXAMPLES = "Points/Examples"
+
+
+def add_commands(table: CommandTable, plane: Plane) -> None:
+    document, stage = plane.document, plane.stage
+
+    def is_in_hand(tool: Tool) -> bool:
+        return stage.tool == tool
+
+    def toggle_snap() -> None:
+        stage.snap = not stage.snap
+
+    table.add(
+        "Points",
+        *(
+            Command(
+                f"tool_{tool}", name, partial(plane.set_tool, tool), (key,), hint, partial(is_in_hand, tool)
+            )
+            for tool, (name, key, hint) in TOOLS.items()
+        ),
+        Command(
+            "snap",
+            "Snap to the grid",
+            toggle_snap,
+            ("#", "Shift+G"),
+            "Points land on round numbers",
+            lambda: stage.snap,
+        ),
+    )
+    table.menu("Points").addSeparator()
+    table.add(
+        EXAMPLES,
+        *(
+            Command(f"example_{name}", name, partial(document.edit, f"Load “{name}”", preset, is_work=False))
+            for name, preset in PRESETS.items()
+        ),
+    )
+    table.add("Points", Command("add_gaussian", "Add a Gaussian", lambda: add_gaussian(document)))
+    _add_class_commands(table, plane)
+
+
+def _add_class_commands(table: CommandTable, plane: Plane) -> None:
+    document = plane.document
+
+    def count() -> int:
+        return len(document.scene.data.class_names)
+
+    def add_class() -> None:
+        document.edit("Add a class", Scene.with_new_class)
+        document.activate_class(count() - 1)
+
+    def ask(title: str, old: str, change: Callable[[Scene, str], Scene]) -> None:
+        dialog = QInputDialog(plane)
+        dialog.setWindowTitle(title)
+        dialog.setLabelText("Name")
+        dialog.setTextValue(old)
+        dialog.textValueSelected.connect(lambda text: document.edit(title, lambda scene: change(scene, text)))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def rename_class() -> None:
+        label = document.active_class
+        old = document.scene.data.class_names[label]
+        ask(
+            "Rename the class",
+            old,
+            lambda scene, name: scene.with_data(scene.data.with_class_name(label, name)),
+        )
+
+    def rename_axis(axis: int) -> None:
+        old = document.scene.data.axis_names[axis]
+        ask(
+            "Rename the axis", old, lambda scene, name: scene.with_data(scene.data.with_axis_name(axis, name))
+        )
+
+    def swap_signs(scene: Scene) -> Scene:
+        return scene.with_data(replace(scene.data, positive=1 - scene.data.positive))
+
+    table.add(
+        "Points",
+        Command(
+            "next_class",
+            "Switch the active class",
+            lambda: document.activate_class(document.other_class),
+            ("C",),
+        ),
+        Command(
+            "add_class",
+            "Add a class",
+            add_class,
+            tip="Add a class, up to eight",
+            enabled=lambda: count() < MAX_CLASSES,
+        ),
+        Command("rename_class", "Rename the active class…", rename_class),
+        Command(
+            "remove_class",
+            "Remove the active class",
+            lambda: document.edit(
+                "Remove the class", lambda scene: scene.without_class(document.active_class)
+            ),
+            enabled=lambda: count() > 2,
+        ),
+        Command(
+            "swap_signs",
+            "Swap +1 and −1",
+            lambda: document.edit("Swap +1 and −1", swap_signs),
+            enabled=lambda: count() == 2,
+        ),
+    )
+    table.add(
+        "Points",
+        Command("rename_across", "Rename the horizontal axis…", partial(rename_axis, 0)),
+        Command("rename_up", "Rename the vertical axis…", partial(rename_axis, 1)),
+    )

@@ -1,0 +1,92 @@
+"""The View menu: the frame, the layers, the linked views and the theme."""
+
+from dataclasses import replace
+from functools import partial
+
+from core.scene import Scene
+from core.view import LAYERS
+
+from ..appearance import SYSTEM, appearance
+from ..canvas.stage import Stage
+from ..panels import PANELS
+from ..panels.drawer import open_spec, toggle_panel
+from ..panels.panel import PanelSpec
+from ..theme import THEMES
+from .table import Command, CommandTable
+
+LAYER_KEYS = {"boundary": "L", "regions": "T", "margins": "M", "slack": "X", "support": "V", "hulls": "H"}
+
+
+def add_commands(table: CommandTable, stage: Stage) -> None:
+    document = stage.document
+
+    def fit(scene: Scene) -> Scene:
+        return replace(scene, view=scene.view.around(scene.data.X, None if scene.view.equal_axes else False))
+
+    def toggle_equal_axes(scene: Scene) -> Scene:
+        return replace(scene, view=scene.view.around(scene.data.X, not scene.view.equal_axes))
+
+    def is_shown(layer: str) -> bool:
+        return layer in document.scene.view.layers
+
+    def toggle_layer(layer: str) -> None:
+        document.adjust(lambda scene: scene.showing(layer, not is_shown(layer)))
+
+    def panel_command(spec: PanelSpec) -> Command:
+        return Command(
+            f"panel_{spec.key}",
+            spec.title,
+            partial(toggle_panel, document, spec),
+            tip=spec.tip,
+            checked=lambda: open_spec(document.scene) is spec,
+            enabled=lambda: document.scene.method in spec.methods,
+        )
+
+    def next_panel(scene: Scene) -> Scene:
+        order = [None, *(spec for spec in PANELS if scene.method in spec.methods), None]
+        following = order[order.index(open_spec(scene)) + 1]
+        return scene.with_view(panel=following and following.key)
+
+    def theme_command(name: str) -> Command:
+        return Command(
+            f"theme_{name}",
+            name,
+            lambda: appearance().choose(name),
+            checked=lambda: appearance().choice == name,
+        )
+
+    table.add(
+        "View",
+        Command(
+            "fit", "Fit the view", lambda: document.adjust(fit), ("F",), "Bring all the points into sight"
+        ),
+        Command("zoom_in", "Zoom in", lambda: stage.zoom(1.3), ("+", "=")),
+        Command("zoom_out", "Zoom out", lambda: stage.zoom(1 / 1.3), ("-",)),
+        Command(
+            "equal_axes",
+            "Equal scales on both axes",
+            lambda: document.adjust(toggle_equal_axes),
+            tip="Only with equal scales do right angles look right",
+            checked=lambda: document.scene.view.equal_axes,
+        ),
+    )
+    table.menu("View").addSeparator()
+    table.add(
+        "View/Layers",
+        *(
+            Command(
+                f"layer_{layer}",
+                name,
+                partial(toggle_layer, layer),
+                (LAYER_KEYS[layer],) if layer in LAYER_KEYS else (),
+                checked=partial(is_shown, layer),
+            )
+            for layer, name in LAYERS.items()
+        ),
+    )
+    table.add("View/Linked views", *map(panel_command, PANELS))
+    table.add(
+        "View/Linked views",
+        Command("next_panel", "Next linked view", lambda: document.adjust(next_panel), ("D",)),
+    )
+    table.add("View/Theme", *map(theme_command, (SYSTEM, *THEMES)))

@@ -1,0 +1,1 @@
+"""The column of controls. Each file lists the rows for one subject."""

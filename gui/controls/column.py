@@ -1,0 +1,165 @@
+"""The column beside the plane. It shows those rows that have a meaning for the scene."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import pairwise
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QWidget
+
+from core.result import Readout
+from core.scene import Scene
+
+from ..appearance import appearance
+from ..document import Document
+from ..icons import icon
+from ..playback import Player
+from ..widgets import button, describe, label
+from . import generators, method, pins, stepped, svm
+from .readouts import Readouts
+from .rows import Field, Row
+
+WIDTH = 276
+
+
+class Column(QScrollArea):
+    def __init__(self, document: Document, player: Player) -> None:
+        super().__init__()
+        self._document = document
+        self.readouts = Readouts()
+        self.rows = [
+            *method.ROWS,
+            *svm.ROWS,
+            *stepped.main_rows(document, player),
+            replace(
+                self._fold(
+                    stepped.FOLD, "More settings", "The teacher, the start, the order and more", "fold"
+                ),
+                when=lambda scene: scene.is_stepped,
+            ),
+            *stepped.folded_rows(document, player),
+            replace(_RULE, key="readouts", when=lambda scene: self._readouts()),
+            Row("readouts", "Readouts", "", self._make_readouts, lambda scene: self._readouts()),
+            _RULE,
+            self._fold(
+                generators.FOLD, "Gaussians and shapes", "Sample points from distributions", "section"
+            ),
+            *generators.rows(document),
+            _RULE,
+            self._fold(pins.FOLD, "Compare", "Pin lines, to see several at once", "section"),
+            *pins.ROWS,
+        ]
+        self._made: dict[int, tuple[Field, list[QWidget]]] = {}
+        self._visible: list[int] = []
+        self._open: set[str] = set()
+        self._only: Collection[str] | None = None
+        self._body = QWidget()
+        self._grid = QGridLayout(self._body)
+        self._grid.setColumnStretch(1, 1)
+        self._grid.setRowStretch(len(self.rows), 1)
+        self.setObjectName("column")
+        self.setWidget(self._body)
+        self.setWidgetResizable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        for signal in (document.changed, document.pointed, document.solver.solved, player.changed):
+            signal.connect(self.refresh)
+        appearance().changed.connect(self._restyle)
+        self._restyle()
+
+    def show_only(self, keys: Collection[str] | None) -> None:
+        """Just these rows and readouts, whether folded or not. None shows the usual ones."""
+        self._only = keys
+        self.refresh()
+
+    def unfold(self, fold: str, is_open: bool = True) -> None:
+        self._open = self._open | {fold} if is_open else self._open - {fold}
+        self.refresh()
+        if inside := [index for index in self._visible if self.rows[index].fold == fold]:
+            last = self._made[inside[-1]][0].widget
+            QTimer.singleShot(30, self, lambda: self.ensureWidgetVisible(last, 0, 14))
+
+    def refresh(self) -> None:
+        scene = self._document.scene
+        visible = [index for index, row in enumerate(self.rows) if self._is_wanted(row) and row.when(scene)]
+        if visible != self._visible:
+            before, self._visible = self._visible, visible
+            self._arrange(set(before))
+        for index in self._visible:
+            self._made[index][0].refresh(scene)
+
+    def _is_wanted(self, row: Row) -> bool:
+        if self._only is None:
+            return row.fold is None or row.fold in self._open
+        return row.key in self._only or row.key == "readouts"
+
+    def _arrange(self, before: set[int]) -> None:
+        for index in self._visible:
+            if index not in self._made:
+                self._make(index)
+        # Hide first, or the column would grow for a moment.
+        for index in sorted(before ^ set(self._visible), key=lambda index: index not in before):
+            for widget in self._made[index][1]:
+                widget.setVisible(index not in before)
+        holders = [self._made[index][0].widget for index in self._visible]
+        widgets = [each for holder in holders for each in (holder, *holder.findChildren(QWidget))]
+        stops = [
+            each for each in widgets if each.focusPolicy() & Qt.FocusPolicy.TabFocus and each.accessibleName()
+        ]
+        for first, second in pairwise(stops):
+            QWidget.setTabOrder(first, second)
+
+    def _make(self, index: int) -> None:
+        row = self.rows[index]
+        field = row.make(self._document, row)
+        widgets = [field.widget]
+        if field.is_labelled:
+            self._grid.addWidget(field.widget, index, 0, 1, 2)
+        else:
+            widgets.append(name := label(row.name, "muted"))
+            describe(name, row.name, row.tip)
+            self._grid.addWidget(name, index, 0)
+            self._grid.addWidget(field.widget, index, 1)
+        self._made[index] = field, widgets
+
+    def _fold(self, key: str, name: str, tip: str, role: str) -> Row:
+        def make(document: Document, row: Row) -> Field:
+            header = button(name, tip, lambda: self.unfold(key, key not in self._open), role)
+            header.setIconSize(QSize(14, 14))
+
+            def refresh(scene: Scene) -> None:
+                arrow = icon("open" if key in self._open else "step", appearance().theme.muted)
+                if arrow.cacheKey() != header.icon().cacheKey():
+                    header.setIcon(arrow)
+
+            return Field(header, refresh, True)
+
+        return Row("fold", name, tip, make)
+
+    def _readouts(self) -> list[Readout]:
+        readouts = self._document.frame.result.readouts
+        return [each for each in readouts if self._only is None or each.key in self._only]
+
+    def _make_readouts(self, document: Document, row: Row) -> Field:
+        def refresh(scene: Scene) -> None:
+            self.readouts.setEnabled(not document.solver.lagging)
+            self.readouts.show_readouts(self._readouts())
+
+        document.solver.lag_changed.connect(self.refresh)
+        return Field(self.readouts, refresh, True)
+
+    def _restyle(self) -> None:
+        scale = appearance().theme.scale
+        self.setFixedWidth(round(WIDTH * scale))
+        self._grid.setContentsMargins(*[round(13 * scale)] * 4)
+        self._grid.setSpacing(round(8 * scale))
+        self.refresh()
+
+
+def _make_rule(document: Document, row: Row) -> Field:
+    rule = QFrame()
+    rule.setObjectName("rule")
+    return Field(rule, is_labelled=True)
+
+
+_RULE = Row("rule", "", "", _make_rule)

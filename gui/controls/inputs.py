@@ -1,0 +1,124 @@
+"""Two ways to enter a number: type it, or slide over its logarithm."""
+
+import math
+
+from PySide6.QtCore import QEvent, QLineF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QSlider
+
+from core.text import brief
+
+from ..appearance import appearance
+from ..canvas.strokes import pen
+
+NOTCHES = 600
+
+
+class TextField(QLineEdit):
+    """Reports what was typed once it is finished, and otherwise shows what it is told."""
+
+    entered = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._shown = ""
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.editingFinished.connect(self._finish)
+
+    def show_text(self, text: str) -> None:
+        self._shown = text
+        if not self.isModified() and text != self.text():
+            self.setText(text)
+            self.setCursorPosition(0)
+
+    def show_number(self, value: float) -> None:
+        self.show_text(str(value) if isinstance(value, int) else brief(value, 5))
+
+    def event(self, event: QEvent) -> bool:
+        if (
+            event.type() == QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and not self.isModified()
+        ):
+            # With nothing typed to take back, these belong to the scene.
+            keys = QKeySequence.StandardKey
+            if event.matches(keys.Undo) or event.matches(keys.Redo):
+                return False
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.isModified():
+            self.setText(self._shown)
+        else:
+            super().keyPressEvent(event)
+
+    def _finish(self) -> None:
+        if self.isModified():
+            typed = self.text()
+            self.setText(self._shown)
+            self.entered.emit(typed)
+
+
+class LogSlider(QSlider):
+    moved = Signal(float)
+    let_go = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setRange(0, NOTCHES)
+        self.setSingleStep(NOTCHES // 60)
+        self.setPageStep(NOTCHES // 10)
+        self._low, self._high = 1.0, 10.0
+        self._mark: float | None = None
+        self.actionTriggered.connect(self._report)
+
+    def show_value(self, value: float, low: float, high: float, mark: float | None = None) -> None:
+        if not self.isSliderDown():
+            self._low, self._high = low, high
+            self.setValue(round(NOTCHES * self._share(value)))
+        if mark != self._mark:
+            self._mark = mark
+            self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """The handle jumps to the pointer."""
+        self.setSliderDown(True)
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            self.setSliderPosition(round(NOTCHES * (event.position().x() - self._inset) / self._track))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(False)
+        self.let_go.emit()
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if not (event.isAutoRepeat() or self.isSliderDown()):
+            self.let_go.emit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._mark:
+            x = self._inset + self._track * self._share(self._mark)
+            with QPainter(self) as painter:
+                painter.setPen(pen(appearance().theme.alarm, 2))
+                painter.drawLine(QLineF(x, 2, x, self.height() - 2))
+
+    @property
+    def _inset(self) -> float:
+        return 7 * appearance().theme.scale
+
+    @property
+    def _track(self) -> float:
+        return max(self.width() - 2 * self._inset, 1)
+
+    def _share(self, value: float) -> float:
+        return min(max((math.log(value) - math.log(self._low)) / math.log(self._high / self._low), 0), 1)
+
+    def _report(self) -> None:
+        value = self._low * (self._high / self._low) ** (self.sliderPosition() / NOTCHES)
+        self.moved.emit(float(f"{value:.2g}"))

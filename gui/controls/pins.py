@@ -1,0 +1,81 @@
+"""Pinned lines: add one, name it, freeze it, remove it."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QSizePolicy
+
+from core.methods import pins
+from core.scene import Scene
+
+from ..appearance import appearance
+from ..document import Document
+from ..icons import icon
+from ..widgets import button, describe, side_by_side
+from .inputs import TextField
+from .rows import Field, Row, action
+
+FOLD = "compare"
+
+
+def pin(scene: Scene, frozen: bool = False) -> Scene:
+    return pins.pinned(scene, frozen).showing("pins")
+
+
+def _make(index: int, document: Document, row: Row) -> Field:
+    name, frozen = TextField(), QCheckBox("Frozen")
+    remove = button(
+        "",
+        "Remove this pin",
+        lambda: document.edit("Remove the pin", partial(pins.unpinned, index=index)),
+        "fold",
+    )
+    remove.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    frozen.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    describe(name, row.name, row.tip)
+    describe(
+        frozen,
+        f"{row.name} is frozen",
+        "Keep the line where it is. Otherwise it is fitted again as the points change",
+    )
+    name.entered.connect(
+        lambda text: document.edit("Rename the pin", lambda scene: pins.renamed(scene, index, text))
+    )
+    frozen.clicked.connect(
+        lambda on: document.edit("Freeze the pin", lambda scene: pins.with_frozen(scene, index, on))
+    )
+
+    def refresh(scene: Scene) -> None:
+        name.show_text(scene.pins[index].name)
+        frozen.setChecked(scene.pins[index].data is not None)
+        sheet = f"color: {appearance().theme.pins[index]}"
+        if name.styleSheet() != sheet:
+            name.setStyleSheet(sheet)
+            remove.setIcon(icon("close"))
+
+    return Field(side_by_side(name, frozen, remove), refresh, True)
+
+
+def _has_pin(index: int, scene: Scene) -> bool:
+    return index < len(scene.pins)
+
+
+ROWS = [
+    *(
+        Row(
+            "pins",
+            f"Pin {index + 1}",
+            "Its label on the plane",
+            partial(_make, index),
+            partial(_has_pin, index),
+            FOLD,
+        )
+        for index in range(pins.MAX_PINS)
+    ),
+    Row(
+        "pin",
+        "Pin this line",
+        "Keep it as a ghost, then change the method or its settings (K)",
+        action(pin),
+        fold=FOLD,
+    ),
+]

@@ -1,0 +1,50 @@
+"""The numbers of the current result."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
+
+from core.result import Readout
+
+from ..widgets import as_tooltip, label
+
+
+class Readouts(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setVerticalSpacing(5)
+        self._lines: list[tuple[QLabel, QLabel]] = []
+        self._shown: list[Readout] = []
+
+    def text(self, key: str) -> str | None:
+        """What the screen says."""
+        keys = [readout.key for readout in self._shown]
+        return self._lines[keys.index(key)][1].text() if key in keys else None
+
+    def show_readouts(self, readouts: list[Readout]) -> None:
+        before, self._shown = self._shown, readouts
+        while len(self._lines) < len(readouts):
+            self._add_line()
+        if [(each.name, each.meaning) for each in before] != [(each.name, each.meaning) for each in readouts]:
+            for index, (name, value) in enumerate(self._lines):
+                for widget in (name, value):
+                    widget.setVisible(index < len(readouts))
+            for (name, value), readout in zip(self._lines, readouts, strict=False):
+                name.setText(readout.name)
+                for widget in (name, value):
+                    widget.setToolTip(as_tooltip(readout.meaning))
+        for (_, value), readout in zip(self._lines, readouts, strict=False):
+            value.setText(readout.text)
+
+    def _add_line(self) -> None:
+        name, value = label(role="muted"), label()
+        value.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        value.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        # A line to itself, so that a short name leaves room for a long value.
+        line = QGridLayout()
+        line.addWidget(name, 0, 0)
+        line.addWidget(value, 0, 1)
+        line.setColumnStretch(1, 1)
+        self._grid.addLayout(line, len(self._lines), 0)
+        self._lines.append((name, value))

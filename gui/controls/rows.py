@@ -1,0 +1,199 @@
+"""A row of the column says what it shows of the scene and how it changes it. The rest is done here."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QSizePolicy, QWidget
+
+from core.scene import Scene
+from core.text import parse_number
+
+from ..document import Document
+from ..widgets import Segments, button, describe, label, side_by_side
+from .inputs import LogSlider, TextField
+
+Get = Callable[[Scene], Any]
+Put = Callable[[Scene, Any], Scene]
+
+
+@dataclass(frozen=True)
+class Field:
+    widget: QWidget
+    refresh: Callable[[Scene], object] = lambda scene: None
+    is_labelled: bool = False
+    """It takes the whole width, and needs no label beside it."""
+
+
+@dataclass(frozen=True)
+class Row:
+    key: str
+    """What a slide calls it."""
+    name: str
+    tip: str
+    make: "Make"
+    when: Callable[[Scene], object] = lambda scene: True
+    fold: str | None = None
+    """The key of the fold that hides it."""
+
+    @property
+    def action(self) -> str:
+        return f"Change “{self.name}”"
+
+
+Make = Callable[[Document, Row], Field]
+"""A row's widgets are made when it is first shown."""
+
+
+def segments(options: Mapping[Any, tuple[str, str]], get: Get, put: Put, wide: bool = False) -> Make:
+    def make(document: Document, row: Row) -> Field:
+        widget = Segments(options)
+        widget.chosen.connect(lambda value: document.edit(row.action, lambda scene: put(scene, value)))
+        return Field(widget, lambda scene: widget.show_value(get(scene)), wide)
+
+    return make
+
+
+def choice(options: Callable[[Scene], Mapping[Any, str]], get: Get, put: Put) -> Make:
+    def make(document: Document, row: Row) -> Field:
+        return combo(
+            row, options, get, lambda value: document.edit(row.action, lambda scene: put(scene, value))
+        )
+
+    return make
+
+
+def combo(
+    row: Row, options: Callable[[Scene], Mapping[Any, str]], get: Get, chosen: Callable[[Any], None]
+) -> Field:
+    widget, listed = QComboBox(), dict[Any, str]()
+    widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    widget.activated.connect(lambda index: chosen(list(listed)[index]))
+    describe(widget, row.name, row.tip)
+
+    def refresh(scene: Scene) -> None:
+        if (wanted := options(scene)) != listed:
+            listed.clear()
+            listed.update(wanted)
+            widget.clear()
+            widget.addItems(list(listed.values()))
+        widget.setCurrentIndex(list(listed).index(get(scene)) if get(scene) in listed else 0)
+
+    return Field(widget, refresh)
+
+
+def switch(get: Get, put: Put) -> Make:
+    def make(document: Document, row: Row) -> Field:
+        widget = QCheckBox(row.name)
+        widget.clicked.connect(lambda on: document.edit(row.action, lambda scene: put(scene, on)))
+        describe(widget, row.name, row.tip)
+        return Field(widget, lambda scene: widget.setChecked(bool(get(scene))), True)
+
+    return make
+
+
+def layer_switch(layer: str) -> Make:
+    def make(document: Document, row: Row) -> Field:
+        widget = QCheckBox(row.name)
+        widget.clicked.connect(lambda on: document.adjust(lambda scene: scene.showing(layer, on)))
+        describe(widget, row.name, row.tip)
+        return Field(widget, lambda scene: widget.setChecked(layer in scene.view.layers), True)
+
+    return make
+
+
+def action(change: Callable[[Scene], Scene], role: str = "") -> Make:
+    def make(document: Document, row: Row) -> Field:
+        return Field(
+            button(row.name, row.tip, lambda: document.edit(row.name, change), role), is_labelled=True
+        )
+
+    return make
+
+
+def note(text: Callable[[Scene], str], role: str = "note") -> Make:
+    def make(document: Document, row: Row) -> Field:
+        widget = label(role=role, wraps=True)
+        describe(widget, row.name, row.tip)
+        return Field(widget, lambda scene: widget.setText(text(scene)), True)
+
+    return make
+
+
+def number(get: Get, put: Put, whole: bool = False) -> Make:
+    def make(document: Document, row: Row) -> Field:
+        widget = _number_field(document, row, row.name, put, whole)
+        return Field(widget, lambda scene: widget.show_number(get(scene)))
+
+    return make
+
+
+def numbers(names: Sequence[str], get: Get, put: Put, columns: Sequence[int] = ()) -> Make:
+    """A tuple of numbers. `columns` lays them out as a matrix, row by row, and may show one twice."""
+
+    def make(document: Document, row: Row) -> Field:
+        def put_entry(index: int) -> Put:
+            return lambda scene, value: put(scene, (*get(scene)[:index], value, *get(scene)[index + 1 :]))
+
+        indices = columns or range(len(names))
+        fields = [_number_field(document, row, f"{row.name} {names[i]}", put_entry(i)) for i in indices]
+        widget = QWidget()
+        grid = QGridLayout(widget)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(4)
+        for place, field in enumerate(fields):
+            grid.addWidget(field, *divmod(place, 2 if columns else len(fields)))
+
+        def refresh(scene: Scene) -> None:
+            for index, field in zip(indices, fields, strict=True):
+                field.show_number(get(scene)[index])
+
+        return Field(widget, refresh)
+
+    return make
+
+
+def slider(get: Get, put: Put, span: Callable[[Scene], tuple[float, float, float | None]]) -> Make:
+    """A log slider and a field. `span` gives its two ends and a value to mark."""
+
+    def make(document: Document, row: Row) -> Field:
+        field, track = _number_field(document, row, row.name, put), LogSlider()
+        track.moved.connect(lambda value: document.drag(row.action, lambda scene: put(scene, value)))
+        track.let_go.connect(document.end_drag)
+
+        def refresh(scene: Scene) -> None:
+            field.show_number(get(scene))
+            track.show_value(get(scene), *span(scene))
+
+        return Field(over_slider(row, field, track), refresh, True)
+
+    return make
+
+
+def over_slider(row: Row, value: QWidget, track: LogSlider) -> QWidget:
+    describe(track, f"{row.name} slider", row.tip)
+    name = label(row.name, "muted")
+    describe(name, row.name, row.tip)
+    widget = QWidget()
+    grid = QGridLayout(widget)
+    grid.setContentsMargins(0, 0, 0, 0)
+    grid.setSpacing(2)
+    heading = side_by_side(name, value)
+    name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    grid.addWidget(heading, 0, 0)
+    grid.addWidget(track, 1, 0)
+    return widget
+
+
+def _number_field(document: Document, row: Row, name: str, put: Put, whole: bool = False) -> TextField:
+    def parsed(text: str) -> float:
+        value = parse_number(re.sub(r",(?=\d{3}\b)", "", text) if whole else text)
+        if whole and not value.is_integer():
+            raise ValueError(f"{name} must be a whole number, not {text}.")
+        return int(value) if whole else value
+
+    field = TextField()
+    field.entered.connect(lambda text: document.edit(row.action, lambda scene: put(scene, parsed(text))))
+    describe(field, name, row.tip)
+    return field

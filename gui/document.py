@@ -1,0 +1,190 @@
+"""The current scene and its history. Every change comes through here, and every view listens here."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QObject, QProcess, Signal
+from PySide6.QtGui import QUndoStack
+
+from core.arrays import Indices
+from core.files.scenes import Contents
+from core.generators import Generator
+from core.scene import Scene
+
+from .edit import Edit, State
+from .solver import Frame, Solver
+
+SceneChange = Callable[[Scene], Scene]
+"""It may raise a ValueError, which the user then sees, and nothing changes."""
+
+
+class Document(QObject):
+    changed = Signal()
+    interrupted = Signal()
+    """An edit or an undo came from elsewhere, so a drag in progress must let go of its rows."""
+    pointed = Signal()
+    """The hovered point, the selection, the active class or the active generator changed."""
+    complained = Signal(str, str)
+    """A message, and any details behind it."""
+    noted = Signal(str)
+
+    def __init__(self, scene: Scene, process: QProcess | None = None) -> None:
+        super().__init__()
+        self.history = QUndoStack(self)
+        self.solver = Solver(self, process)
+        self.selection: Indices = np.empty(0, np.intp)
+        self.hovered: int | None = None
+        self.active_class = 0
+        self._generator_id = 0
+        self._state = State(Contents(scene), object())
+        self._saved = self._state.revision
+        self._gesture: tuple[str, State] | None = None
+        self.solver.follow(scene)
+
+    @property
+    def contents(self) -> Contents:
+        return self._state.contents
+
+    @property
+    def scene(self) -> Scene:
+        return self._state.contents.scene
+
+    @property
+    def frame(self) -> Frame:
+        return self.solver.frame
+
+    @property
+    def revision(self) -> object:
+        return self._state.revision
+
+    @property
+    def is_modified(self) -> bool:
+        return self.revision is not self._saved
+
+    @property
+    def can_undo(self) -> bool:
+        return self._gesture is not None or self.history.canUndo()
+
+    @property
+    def other_class(self) -> int:
+        return (self.active_class + 1) % len(self.scene.data.class_names)
+
+    @property
+    def active_generator(self) -> Generator | None:
+        """The one whose settings are shown."""
+        generators = self.scene.generators
+        return next(
+            (each for each in generators if each.id == self._generator_id), next(iter(generators), None)
+        )
+
+    def edit(self, text: str, change: SceneChange, is_work: bool = True) -> None:
+        """One undo step. `is_work` is false for what needs no saving, such as choosing an example."""
+        if scene := self._attempt(change):
+            self.edit_contents(text, replace(self.contents, scene=scene), is_work)
+
+    def edit_contents(self, text: str, contents: Contents, is_work: bool = True) -> None:
+        self._interrupt()
+        before = self._state
+        if contents != before.contents:
+            self._write(State(contents, object() if is_work else before.revision))
+            self._push(text, before)
+
+    def drag(self, text: str, change: SceneChange) -> None:
+        """One move of a gesture. All the moves until `end_drag` make one undo step."""
+        if self._gesture and self._gesture[0] != text:
+            self.end_drag()
+        if scene := self._attempt(change):
+            self._gesture = self._gesture or (text, self._state)
+            self._write(State(replace(self.contents, scene=scene), object()))
+
+    def end_drag(self) -> None:
+        gesture, self._gesture = self._gesture, None
+        if gesture:
+            self._push(*gesture)
+            self.changed.emit()
+
+    def abort_drag(self) -> None:
+        gesture, self._gesture = self._gesture, None
+        self.interrupted.emit()
+        if gesture:
+            self._write(gesture[1])
+
+    def adjust(self, change: SceneChange) -> None:
+        """Change the view or the step of a run, with no undo step. The points must stay as they are."""
+        if scene := self._attempt(change):
+            assert scene.data is self.scene.data
+            self._write(State(replace(self.contents, scene=scene), self.revision))
+
+    def undo(self) -> None:
+        self._interrupt()
+        self.history.undo()
+        self.changed.emit()
+
+    def redo(self) -> None:
+        self._interrupt()
+        self.history.redo()
+        self.changed.emit()
+
+    def load(self, contents: Contents, is_saved: bool = True) -> None:
+        """Begin afresh, with no history."""
+        self._interrupt()
+        self.history.clear()
+        self.select([])
+        state = State(contents, object())
+        self._saved = state.revision if is_saved else object()
+        self._write(state)
+
+    def mark_saved(self, revision: object) -> None:
+        self._saved = revision
+        self.changed.emit()
+
+    def select(self, rows: ArrayLike) -> None:
+        selection = np.asarray(rows, np.intp)
+        if not np.array_equal(selection, self.selection):
+            self.selection = selection
+            self.pointed.emit()
+
+    def hover(self, row: int | None) -> None:
+        row = row if row is not None and row < len(self.scene.data) else None
+        if row != self.hovered:
+            self.hovered = row
+            self.pointed.emit()
+
+    def activate_class(self, label: int) -> None:
+        self.active_class = label
+        self.pointed.emit()
+
+    def activate_generator(self, generator_id: int) -> None:
+        self._generator_id = generator_id
+        self.pointed.emit()
+
+    def complain(self, message: str, details: str = "") -> None:
+        self.complained.emit(message, details)
+
+    def _attempt(self, change: SceneChange) -> Scene | None:
+        try:
+            return change(self.scene)
+        except ValueError as error:
+            self.complain(str(error))
+            return None
+
+    def _interrupt(self) -> None:
+        self.end_drag()
+        self.interrupted.emit()
+
+    def _push(self, text: str, before: State) -> None:
+        self.history.push(Edit(text, before, self._state, lambda: self._state, self._write))
+
+    def _write(self, state: State) -> None:
+        old, new = self.scene.data, state.contents.scene.data
+        self._state = state
+        self.solver.follow(self.scene)
+        renumbered = len(old) != len(new) or len(old.class_names) != len(new.class_names)
+        if renumbered:
+            self.selection, self.hovered = np.empty(0, np.intp), None
+            self.active_class = min(self.active_class, len(new.class_names) - 1)
+        self.changed.emit()
+        if renumbered:
+            self.pointed.emit()

@@ -1,0 +1,5 @@
+"""The linked views. To add one, write its file and list it here."""
+
+from .panel import PanelSpec
+
+PANELS: list[PanelSpec] = []

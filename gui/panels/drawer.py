@@ -1,0 +1,62 @@
+"""The drawer under the plane, which holds one linked view at a time."""
+
+from PySide6.QtWidgets import QStackedWidget
+
+from core.scene import Scene
+
+from ..appearance import appearance
+from ..document import Document
+from . import PANELS
+from .panel import Panel, PanelSpec
+
+
+def open_spec(scene: Scene) -> PanelSpec | None:
+    """The scene's view. If that has no meaning for the method, the method's first."""
+    offered = [spec for spec in PANELS if scene.method in spec.methods and scene.view.panel]
+    return next((spec for spec in offered if spec.key == scene.view.panel), next(iter(offered), None))
+
+
+def toggle_panel(document: Document, spec: PanelSpec) -> None:
+    document.adjust(lambda scene: scene.with_view(panel=None if open_spec(scene) is spec else spec.key))
+
+
+class Drawer(QStackedWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.setObjectName("drawer")
+        self._document = document
+        self._panels: dict[str, Panel] = {}
+        self.panel: Panel | None = None
+        self.hide()
+        document.changed.connect(self.follow)
+        document.solver.solved.connect(self._refresh)
+        document.pointed.connect(self._point)
+        appearance().changed.connect(self._refresh)
+
+    def follow(self) -> None:
+        spec = open_spec(self._document.scene)
+        if spec and spec.key not in self._panels:
+            self._panels[spec.key] = spec.make(self._document)
+            self._panels[spec.key].setAccessibleName(spec.title)
+            self.addWidget(self._panels[spec.key])
+        panel = self._panels[spec.key] if spec else None
+        if panel is not self.panel:
+            self.rest()
+            self.panel = panel
+            if panel:
+                self.setCurrentWidget(panel)
+            self.setVisible(panel is not None)
+            self._refresh()
+
+    def rest(self) -> None:
+        if self.panel:
+            self.panel.rest()
+
+    def _refresh(self) -> None:
+        if self.panel:
+            self.panel.refresh()
+            self.panel.point()
+
+    def _point(self) -> None:
+        if self.panel:
+            self.panel.point()

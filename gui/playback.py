@@ -1,0 +1,109 @@
+"""Moves a stepped run along: by a step, by an epoch, or with the clock."""
+
+import time
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from .document import Document
+
+SLOWEST = 1.0
+MOST_EPOCHS_A_SECOND = 5000
+
+
+class Player(QObject):
+    changed = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document = document
+        self.fixed_speed: float | None = None
+        """Steps a second, or None to start slowly and gather pace."""
+        self._timer = QTimer(self, interval=15, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self._last_tick = self._owed = 0.0
+        self._stride = 1
+        self._was_converged = False
+        document.solver.solved.connect(self._on_solved)
+        document.changed.connect(self._on_changed)
+
+    @property
+    def is_playing(self) -> bool:
+        return self._timer.isActive()
+
+    @property
+    def steps_per_epoch(self) -> int:
+        scene = self._document.scene
+        return max(len(scene.data), 1) if scene.run.rule.mode == "online" else 1
+
+    @property
+    def fastest(self) -> float:
+        return MOST_EPOCHS_A_SECOND * self.steps_per_epoch
+
+    @property
+    def speed(self) -> float:
+        return min(self.fixed_speed or max(3.0, self._document.scene.run.step), self.fastest)
+
+    def set_speed(self, speed: float | None) -> None:
+        self.fixed_speed = speed
+        self.changed.emit()
+
+    def toggle(self) -> None:
+        if self.is_playing:
+            self.pause()
+            return
+        state = self._document.frame.result.run
+        self._was_converged = state is not None and state.status == "converged"
+        self._last_tick, self._owed, self._stride = time.monotonic(), 1.0, 64
+        self._timer.start()
+        self.changed.emit()
+
+    def pause(self) -> None:
+        if self.is_playing:
+            self._timer.stop()
+            self.changed.emit()
+
+    def step(self, count: int = 1) -> None:
+        self.pause()
+        self._advance(count)
+
+    def epoch(self) -> None:
+        """On to the end of this epoch."""
+        state = self._document.frame.result.run
+        done = state.step_in_epoch + self._document.scene.run.step - state.step if state else 0
+        self.step(self.steps_per_epoch - done % self.steps_per_epoch)
+
+    def reset(self) -> None:
+        self.pause()
+        self._document.edit("Reset the run", lambda scene: scene.restarted(), is_work=False)
+
+    def _advance(self, count: int) -> None:
+        self._document.adjust(lambda scene: scene.at_step(scene.run.step + count))
+
+    def _tick(self) -> None:
+        if not self._document.solver.is_current:
+            return
+        now = time.monotonic()
+        elapsed, self._last_tick = now - self._last_tick, now
+        # If the steps take longer than the clock allows, show fewer at a time and stay smooth.
+        self._stride = max(self._stride // 2, 1) if elapsed > 0.05 else self._stride * 2
+        self._owed += self.speed * min(elapsed, 0.25)
+        count, self._owed = min(int(self._owed), self._stride), self._owed % 1
+        self._stride = min(self._stride, 4 * count + 64)
+        if count:
+            self._advance(count)
+
+    def _on_changed(self) -> None:
+        if not self._document.scene.is_stepped:
+            self.pause()
+
+    def _on_solved(self) -> None:
+        if not self._document.solver.is_current:
+            return
+        state = self._document.frame.result.run
+        converged = state is not None and state.status == "converged"
+        if state is None or state.status == "diverged" or (converged and not self._was_converged):
+            self.pause()
+        self._was_converged = converged
+        if state and self._document.scene.run.step > state.step + 1:
+            # The run stopped short, and a step back should move it.
+            self._document.adjust(lambda scene: scene.at_step(state.step + 1))

@@ -1,0 +1,104 @@
+"""The bar at the bottom: one sentence about the result, a remedy if it needs one, and the drawer's tabs."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QSizePolicy, QToolButton
+
+from core.result import Remedy
+from core.scene import Scene
+
+from .appearance import appearance
+from .document import Document
+from .panels import PANELS
+from .panels.drawer import open_spec, toggle_panel
+from .widgets import button, describe, label
+
+
+def _stable_rate(scene: Scene) -> Scene:
+    return scene.with_rule(rate=None).restarted()
+
+
+REMEDIES: dict[Remedy, tuple[str, Callable[[Scene], Scene] | None]] = {
+    "soft_margin": ("Use a soft margin", lambda scene: scene.with_svm(margin="l1")),
+    "stable_rate": ("Restart at a stable rate", _stable_rate),
+    "linear_kernel": ("Use no kernel", lambda scene: scene.with_svm(kernel=None)),
+    "retry": ("Try again", None),
+}
+
+
+class StatusBar(QFrame):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.setObjectName("status")
+        self._document = document
+        self.sentence = label(wraps=True)
+        self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.remedy = button("Remedy", "Do what the sentence suggests", self._apply_remedy, "primary")
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setFixedWidth(120)
+        self.stop = button(
+            "Stop", "Give up this calculation. Your points stay", document.solver.worker.cancel
+        )
+        self.tabs = {spec.key: QToolButton() for spec in PANELS}
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(12, 1, 8, 0)
+        layout.setSpacing(2)
+        layout.addWidget(self.sentence, 1)
+        for widget in (self.progress, self.stop, self.remedy):
+            layout.addWidget(widget, alignment=Qt.AlignmentFlag.AlignVCenter)
+        layout.addSpacing(10)
+        for spec in PANELS:
+            tab = self.tabs[spec.key]
+            tab.setText(spec.title)
+            tab.setCheckable(True)
+            tab.clicked.connect(partial(lambda spec, _=False: toggle_panel(document, spec), spec))
+            describe(tab, spec.title, spec.tip)
+            layout.addWidget(tab)
+        self._shows_tabs = True
+        document.solver.solved.connect(self._show_result)
+        document.solver.lag_changed.connect(self._show_result)
+        document.solver.worker.progressed.connect(self._show_progress)
+        document.changed.connect(self._show_tabs)
+        appearance().changed.connect(self._restyle)
+        self._restyle()
+        self._show_result()
+        self._show_tabs()
+
+    def set_tabs_visible(self, visible: bool) -> None:
+        self._shows_tabs = visible
+        self._show_tabs()
+
+    def _restyle(self) -> None:
+        self.setFixedHeight(round(36 * appearance().theme.scale))
+
+    def _show_result(self) -> None:
+        result, lagging = self._document.frame.result, self._document.solver.lagging
+        self.sentence.setText("Working…" if lagging else result.sentence)
+        self.remedy.setVisible(bool(result.remedy) and not lagging)
+        if result.remedy:
+            self.remedy.setText(REMEDIES[result.remedy][0])
+            self.remedy.setAccessibleName(self.remedy.text())
+        self.progress.setVisible(lagging)
+        self.stop.setVisible(lagging)
+
+    def _show_progress(self, fraction: float | None) -> None:
+        self.progress.setMaximum(0 if fraction is None else 100)
+        if fraction is not None:
+            self.progress.setValue(round(100 * fraction))
+
+    def _show_tabs(self) -> None:
+        scene = self._document.scene
+        opened = open_spec(scene)
+        for spec in PANELS:
+            self.tabs[spec.key].setVisible(self._shows_tabs and scene.method in spec.methods)
+            self.tabs[spec.key].setChecked(spec is opened)
+
+    def _apply_remedy(self) -> None:
+        if remedy := self._document.frame.result.remedy:
+            text, change = REMEDIES[remedy]
+            if change:
+                self._document.edit(text, change)
+            else:
+                self._document.solver.retry()

@@ -1,0 +1,115 @@
+"""Colours and type, shared by the plane, the controls and the linked views."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from PySide6.QtGui import QColor, QFont, QFontDatabase
+
+from .paths import RESOURCES
+
+
+@dataclass(frozen=True)
+class Theme:
+    name: str
+    paper: str
+    panel: str
+    rule: str
+    muted: str
+    ink: str
+    accent: str
+    alarm: str
+    classes: tuple[str, ...]
+    """After Okabe and Ito's palette for colour-blind readers."""
+    pins: tuple[str, ...]
+    tint: float
+    """How strongly a class colours its side of the plane."""
+    weight: float = 1.0
+    """A factor on the width of lines alone."""
+    scale: float = 1.0
+    """A factor on type, markers and lines. It is above 1 in a presentation."""
+
+    def font(self, size: float = 13, bold: bool = False, italic: bool = False) -> QFont:
+        return QFont(_font(round(size * self.scale), bold, italic))
+
+    def width(self, pixels: float) -> float:
+        return pixels * self.scale * self.weight
+
+    def wash(self, colour: str, strength: float) -> QColor:
+        """The colour thinned with paper. It is opaque, which fills much faster."""
+        paper, full = QColor(self.paper), QColor(colour)
+        channels = [(paper.red(), full.red()), (paper.green(), full.green()), (paper.blue(), full.blue())]
+        return QColor(*(round(low + strength * (high - low)) for low, high in channels))
+
+
+_ON_WHITE = ("#0072b2", "#e07400", "#009e73", "#c4569a", "#3fa7dd", "#8c5a2b", "#a89500", "#68707d")
+_ON_BLACK = ("#56b4e9", "#f5a13c", "#2fc79b", "#e48fc0", "#8f9dff", "#c9936a", "#e6d84a", "#a9b1bd")
+_PINS_ON_WHITE = ("#7a3fc4", "#0b8457", "#b8235f", "#7d6608", "#0d7d8c", "#55607a")
+_PINS_ON_BLACK = ("#c29bff", "#5fdba7", "#ff8ab5", "#e0c95a", "#63d6e6", "#aeb8d0")
+
+LIGHT = Theme(
+    name="Light",
+    paper="#ffffff",
+    panel="#f6f7f9",
+    rule="#dcdfe6",
+    muted="#5c6575",
+    ink="#1b2230",
+    accent="#5246c9",
+    alarm="#c0263a",
+    classes=_ON_WHITE,
+    pins=_PINS_ON_WHITE,
+    tint=0.085,
+)
+DARK = Theme(
+    name="Dark",
+    paper="#14171d",
+    panel="#1d2129",
+    rule="#363c49",
+    muted="#9ba4b4",
+    ink="#edf0f5",
+    accent="#9d94ff",
+    alarm="#ff7585",
+    classes=_ON_BLACK,
+    pins=_PINS_ON_BLACK,
+    tint=0.12,
+)
+HIGH_CONTRAST = Theme(
+    name="High contrast",
+    paper="#ffffff",
+    panel="#ffffff",
+    rule="#6e6e6e",
+    muted="#1f1f1f",
+    ink="#000000",
+    accent="#2a12b8",
+    alarm="#b00020",
+    classes=("#00509e", "#c24e00", "#006b4d", "#a3206f", "#0083bd", "#5e3510", "#756800", "#3d3d3d"),
+    pins=_PINS_ON_WHITE,
+    tint=0.15,
+    weight=1.45,
+)
+THEMES = {theme.name: theme for theme in (LIGHT, DARK, HIGH_CONTRAST)}
+
+
+def faded(colour: str, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result
+
+
+@cache
+def _load_fonts() -> None:
+    for path in sorted((RESOURCES / "fonts").glob("*.otf")):
+        QFontDatabase.addApplicationFont(str(path))
+
+
+@cache
+def _font(pixels: int, bold: bool, italic: bool) -> QFont:
+    _load_fonts()
+    font = QFont("Inter")
+    font.setPixelSize(max(pixels, 1))
+    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    font.setItalic(italic)
+    font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    # Digits of one width, so that numbers hold still during a drag.
+    font.setFeature(QFont.Tag("tnum"), 1)
+    return font

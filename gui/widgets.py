@@ -1,0 +1,111 @@
+"""Small widgets in the house style, for the controls, the linked views and the dialogs alike."""
+
+import html
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
+
+
+def describe(widget: QWidget, name: str, tip: str) -> None:
+    """Name a control for screen readers and say what it means."""
+    widget.setAccessibleName(name)
+    widget.setAccessibleDescription(tip)
+    widget.setToolTip(as_tooltip(tip))
+    if isinstance(widget, QAbstractButton | QComboBox):
+        # A click leaves the keys with the plane; Tab still reaches the control.
+        widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        widget.installEventFilter(_OwnKeys(widget))
+
+
+def as_tooltip(text: str) -> str:
+    """Rich text wraps, and escaping keeps a user's text as text."""
+    return f"<p>{html.escape(text)}</p>" if text else ""
+
+
+def as_caption(text: str) -> str:
+    """For a button or a menu, where a lone ampersand would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def label(text: str = "", role: str = "", wraps: bool = False) -> QLabel:
+    """Always plain text. The roles are those of resources/style.qss."""
+    result = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wraps)
+    result.setProperty("role", role)
+    return result
+
+
+def button(text: str, tip: str, pressed: Callable[[], object], role: str = "") -> QPushButton:
+    result = QPushButton(text, autoDefault=False)
+    result.setProperty("role", role)
+    result.clicked.connect(lambda: pressed())
+    describe(result, text or tip, tip)
+    return result
+
+
+def side_by_side(*widgets: QWidget, spacing: int = 5) -> QWidget:
+    holder = QWidget()
+    layout = QHBoxLayout(holder)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    for widget in widgets:
+        layout.addWidget(widget)
+    return holder
+
+
+class Segments(QFrame):
+    """A choice among a few options that are all in sight."""
+
+    chosen = Signal(object)
+
+    def __init__(self, options: Mapping[Any, tuple[str, str]]) -> None:
+        """Each value comes with its caption and its tooltip."""
+        super().__init__()
+        self.setObjectName("segments")
+        self.buttons: dict[Any, QToolButton] = {}
+        self._value: object = None
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(2, 2, 2, 2)
+        layout.setSpacing(0)
+        for value, (caption, tip) in options.items():
+            segment = self.buttons[value] = QToolButton()
+            segment.setText(caption)
+            segment.setCheckable(True)
+            segment.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+            segment.clicked.connect(lambda _=False, value=value: self._choose(value))
+            describe(segment, caption, tip)
+            layout.addWidget(segment)
+
+    def show_value(self, value: object) -> None:
+        self._value = value
+        for each, segment in self.buttons.items():
+            segment.setChecked(each == value)
+
+    def _choose(self, value: object) -> None:
+        self.show_value(self._value)
+        self.chosen.emit(value)
+
+
+class _OwnKeys(QObject):
+    """Space presses the control that has the focus, though elsewhere it plays. The wheel only scrolls."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Wheel:
+            event.ignore()
+            return True
+        is_key = event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent)
+        if is_key and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space:
+            event.accept()
+        return False

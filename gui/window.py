@@ -1,0 +1,108 @@
+"""The main window. It puts the parts together and holds no behaviour of its own."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSettings, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QCursor
+from PySide6.QtWidgets import QGridLayout, QMainWindow, QMenu, QSplitter, QWidget
+
+from . import files, lessons
+from .appearance import appearance
+from .banner import Banner
+from .canvas.plane import Plane
+from .commands import editing, help, methods, points, view
+from .commands.table import Command, CommandTable
+from .controls import generators
+from .controls.column import Column
+from .document import Document
+from .panels.drawer import Drawer
+from .playback import Player
+from .status import StatusBar
+from .toolbar import Toolbar
+
+DRAWER_HEIGHT = 270
+
+
+class Window(QMainWindow):
+    closed = Signal()
+
+    def __init__(self, document: Document) -> None:
+        appearance()
+        super().__init__()
+        self.document = document
+        self.may_close: Callable[[], bool] = lambda: True
+        self.player = Player(document)
+        self.plane = Plane(document)
+        self.banner = Banner(document, self.plane)
+        self.drawer = Drawer(document)
+        self.column = Column(document, self.player)
+        self.status = StatusBar(document)
+        self._lay_out()
+
+        self.commands = CommandTable(self)
+        editing.add_commands(self.commands, document)
+        points.add_commands(self.commands, self.plane)
+        methods.add_commands(self.commands, document, self.player, self.column)
+        view.add_commands(self.commands, self.plane.stage)
+        self.toolbar = Toolbar(self.commands, self.plane)
+        self.addToolBar(self.toolbar)
+        self.files = files.install(self)
+        self.lessons = lessons.install(self)
+        self.commands.add("File", Command("quit", "Quit", self.close, ("Ctrl+Q",)))
+        help.add_commands(self.commands, self)
+
+        for signal in (document.changed, document.pointed, self.plane.tool_changed):
+            signal.connect(self.commands.refresh)
+        self.plane.tool_changed.connect(self._reveal_generators)
+        self.plane.stage.ask_about_selection = self._ask_about_selection
+        self.commands.refresh()
+        self.drawer.follow()
+        self._restore_layout()
+        self.plane.setFocus()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.may_close():
+            event.ignore()
+            return
+        self.closed.emit()
+        self.player.pause()
+        self.drawer.rest()
+        self.document.solver.close()
+        settings = QSettings()
+        settings.setValue("geometry", self.saveGeometry())
+        settings.setValue("splitter", self.splitter.saveState())
+
+    def _lay_out(self) -> None:
+        self.splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
+        self.splitter.addWidget(self.plane)
+        self.splitter.addWidget(self.drawer)
+        self.splitter.setSizes([620 - DRAWER_HEIGHT, DRAWER_HEIGHT])
+        self.setCentralWidget(QWidget())
+        self.grid = QGridLayout(self.centralWidget())
+        """Row 0 is free for a slide's caption."""
+        self.grid.setContentsMargins(0, 0, 0, 0)
+        self.grid.setSpacing(0)
+        self.grid.addWidget(self.splitter, 1, 0)
+        self.grid.addWidget(self.column, 1, 1)
+        self.grid.addWidget(self.status, 2, 0, 1, 2)
+        self.grid.setRowStretch(1, 1)
+        self.grid.setColumnStretch(0, 1)
+
+    def _restore_layout(self) -> None:
+        settings = QSettings()
+        self.resize(self.screen().availableSize().boundedTo(QSize(1280, 800)))
+        if geometry := settings.value("geometry"):
+            self.restoreGeometry(geometry)
+        if sizes := settings.value("splitter"):
+            self.splitter.restoreState(sizes)
+
+    def _reveal_generators(self) -> None:
+        if self.plane.stage.tool == "gaussian":
+            self.column.unfold(generators.FOLD)
+
+    def _ask_about_selection(self) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        actions = [self.commands.actions[key] for key in editing.ON_SELECTION]
+        menu.addActions([action for action in actions if action.isEnabled()])
+        menu.popup(QCursor.pos())

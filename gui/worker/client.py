@@ -1,0 +1,156 @@
+"""The window's side of a worker. The newest request wins, and no request can block the next for long."""
+
+import pickle
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QObject, QProcess, QTimer, Signal
+
+from core.scene import Scene
+
+from .process import start_process
+from .wire import CANCEL, LENGTH, Done, Failure, Progress, Sender, framed
+
+
+@dataclass(frozen=True)
+class _Request:
+    job: Callable[..., Any]
+    scene: Scene
+    arguments: tuple[Any, ...]
+    done: Callable[[Any], None]
+    failed: Callable[[Failure], None]
+
+
+class Worker(QObject):
+    progressed = Signal(object)
+    """The fraction that is done, or None if it is unknown."""
+
+    patience = 1.0
+    """Seconds that a job may go on while a newer one waits; as long again, and it is killed."""
+    longest_silence = 10.0
+    """Seconds without a report of progress after which a job counts as hung."""
+
+    def __init__(self, parent: QObject, process: QProcess | None = None) -> None:
+        super().__init__(parent)
+        self._process: QProcess | None = None
+        self._sender = Sender()
+        self._running: _Request | None = None
+        self._waiting: _Request | None = None
+        self._expected: int | None = None
+        self._began = self._heard = self._asked_to_stop = 0.0
+        self._watchdog = QTimer(self, interval=100)
+        self._watchdog.timeout.connect(self._watch)
+        if process:
+            self._adopt(process)
+
+    @property
+    def busy(self) -> bool:
+        return self._running is not None
+
+    @property
+    def process_id(self) -> int | None:
+        return self._process.processId() if self._process else None
+
+    def submit(
+        self,
+        job: Callable[..., Any],
+        scene: Scene,
+        *arguments: Any,
+        done: Callable[[Any], None],
+        failed: Callable[[Failure], None],
+    ) -> None:
+        """Run `job(scene, *arguments)`, a function at a module's top level.
+
+        A request that a newer one overtakes may never be answered.
+        """
+        self._waiting = _Request(job, scene, arguments, done, failed)
+        self._send()
+
+    def cancel(self) -> None:
+        if newest := self._waiting or self._running:
+            self.close()
+            newest.failed(Failure("Stopped.", cancelled=True))
+
+    def close(self) -> None:
+        """Drop all work at once. A later request starts a new process."""
+        self._waiting = None
+        self._kill()
+
+    def _adopt(self, process: QProcess) -> None:
+        self._process, self._sender, self._expected = process, Sender(), None
+        process.setParent(self)
+        process.readyReadStandardOutput.connect(self._read)
+        process.errorOccurred.connect(self._died)
+        process.finished.connect(self._died)
+
+    def _kill(self) -> None:
+        process, self._process, self._running = self._process, None, None
+        self._watchdog.stop()
+        if process:
+            process.readyReadStandardOutput.disconnect(self._read)
+            process.errorOccurred.disconnect(self._died)
+            process.finished.disconnect(self._died)
+            process.kill()
+            process.waitForFinished(1000)
+            process.deleteLater()
+
+    def _send(self) -> None:
+        if self._running or not (request := self._waiting):
+            return
+        if not self._process:
+            self._adopt(start_process())
+        assert self._process
+        self._waiting = None
+        self._process.write(self._sender.request(request.job, request.scene, request.arguments))
+        self._running = request
+        self._began, self._heard, self._asked_to_stop = time.monotonic(), 0.0, 0.0
+        self._watchdog.start()
+
+    def _read(self) -> None:
+        while (process := self._process) and process.bytesAvailable() >= (self._expected or LENGTH.size):
+            if self._expected is None:
+                (self._expected,) = LENGTH.unpack(process.read(LENGTH.size).data())
+            else:
+                body, self._expected = process.read(self._expected), None
+                self._receive(pickle.loads(memoryview(body)))  # type: ignore[arg-type]
+
+    def _receive(self, message: Progress | Done | Failure) -> None:
+        self._heard = time.monotonic()
+        if isinstance(message, Progress):
+            self.progressed.emit(message.fraction)
+            return
+        request, self._running = self._running, None
+        assert request
+        self._watchdog.stop()
+        # First, so that the next solve runs while this one is drawn.
+        self._send()
+        if isinstance(message, Done):
+            request.done(message.value)
+        elif not message.cancelled:
+            request.failed(message)
+
+    def _watch(self) -> None:
+        if not (self._process and self._heard):
+            return
+        now = time.monotonic()
+        if self._asked_to_stop:
+            if now - self._asked_to_stop > self.patience:
+                self._abandon("")
+        elif self._waiting and now - self._began > self.patience:
+            self._asked_to_stop = now
+            self._process.write(framed(CANCEL))
+        elif now - self._heard > self.longest_silence:
+            self._abandon("The calculation did not return and was abandoned.")
+
+    def _died(self) -> None:
+        self._abandon("The process that calculates stopped unexpectedly.")
+
+    def _abandon(self, why: str) -> None:
+        request = self._running
+        self._kill()
+        if self._waiting:
+            self._send()
+        elif request:
+            request.failed(Failure(why))

@@ -1,0 +1,83 @@
+"""The worker's side: run one job at a time, until the window closes the pipe. It loads no Qt."""
+
+import os
+import pickle
+import queue
+import signal
+import sys
+import threading
+import time
+import traceback
+from typing import Any
+
+from core.analysis import analyse
+from core.progress import Cancelled, listening
+from core.result import Result
+from core.scene import Scene
+
+from .wire import CANCEL, LENGTH, Done, Failure, Progress, Receiver, framed
+
+HEARTBEAT = 0.1
+
+_previous: Result | None = None
+
+
+def analyse_next(scene: Scene) -> Result:
+    """Analyse, starting from the last result that this process found."""
+    global _previous
+    _previous = analyse(scene, _previous)
+    return _previous
+
+
+def serve() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _Server().run()
+
+
+class _Server:
+    def __init__(self) -> None:
+        # Whatever a library prints must not land among the replies.
+        self._replies = os.fdopen(os.dup(1), "wb")
+        os.dup2(2, 1)
+        self._requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._cancelled = False
+        self._last_reply = 0.0
+
+    def run(self) -> None:
+        threading.Thread(target=self._read, daemon=True).start()
+        receiver = Receiver()
+        while True:
+            request = self._requests.get()
+            self._reply(Progress(None))
+            try:
+                with listening(self._beat):
+                    self._reply(Done(receiver.call(request)()))
+            except Cancelled:
+                self._reply(Failure("Stopped.", cancelled=True))
+            except (ValueError, OSError) as error:
+                self._reply(Failure(str(error)))
+            except Exception as error:
+                self._reply(Failure(f"{type(error).__name__}: {error}", traceback.format_exc()))
+
+    def _read(self) -> None:
+        try:
+            while header := sys.stdin.buffer.read(LENGTH.size):
+                message = pickle.loads(sys.stdin.buffer.read(*LENGTH.unpack(header)))
+                self._cancelled = message == CANCEL
+                if not self._cancelled:
+                    self._requests.put(message)
+                del message
+        finally:
+            # The window has gone. quadprog may be looping in the other thread, so do not wait for it.
+            os._exit(0)
+
+    def _beat(self, fraction: float | None) -> None:
+        if self._cancelled:
+            raise Cancelled
+        if time.monotonic() - self._last_reply > HEARTBEAT:
+            self._reply(Progress(fraction))
+
+    def _reply(self, message: object) -> None:
+        self._replies.write(framed(message))
+        self._replies.flush()
+        self._last_reply = time.monotonic()

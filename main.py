@@ -1,0 +1,79 @@
+"""marginlab [FILE] opens the window. `marginlab fit` and `marginlab render` need none."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+COMMANDS = """commands:
+  marginlab fit FILE [--json]       print the fit of a table or a scene
+  marginlab render FILE -o OUT      draw it as PNG, SVG or PDF, with no display
+Each has its own --help."""
+
+
+def main() -> int:
+    # First on the path, so that a student's own core.py is never taken for ours.
+    sys.path.insert(0, str(Path(__file__).resolve().parent))
+    # The matrices are small: more threads would only slow the start and take a core from the solver.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    match sys.argv[1:]:
+        case ["fit", *arguments]:
+            return fit(arguments)
+        case ["render", *arguments]:
+            return render(arguments)
+        case arguments:
+            return window(arguments)
+
+
+def window(arguments: list[str]) -> int:
+    from gui.version import VERSION
+
+    parser = argparse.ArgumentParser(
+        prog="marginlab",
+        description="A playground for linear classifiers: Widrow-Hoff and support vector machines.",
+        epilog=COMMANDS,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a scene, lesson or table to open")
+    parser.add_argument("--version", action="version", version=f"Marginlab {VERSION}")
+    path = parser.parse_args(arguments).file
+    if path and not path.exists():
+        parser.error(f"there is no file {path}")
+    check_qt(needs_display=True)
+    from gui.app import run
+
+    return run(path)
+
+
+def fit(arguments: list[str]) -> int:
+    from core.files.command import add_scene_arguments, run_fit
+
+    parser = argparse.ArgumentParser(prog="marginlab fit", description="Print the fit of a table or a scene.")
+    parser.add_argument("--json", action="store_true", help="print JSON, with every digit")
+    add_scene_arguments(parser)
+    return run_fit(parser.parse_args(arguments))
+
+
+def render(arguments: list[str]) -> int:
+    check_qt(needs_display=False)
+    from gui.files.render import add_render_arguments, run_render
+
+    from core.files.command import add_scene_arguments
+
+    parser = argparse.ArgumentParser(
+        prog="marginlab render", description="Draw a table or a scene as a figure."
+    )
+    add_render_arguments(parser)
+    add_scene_arguments(parser)
+    return run_render(parser.parse_args(arguments))
+
+
+def check_qt(needs_display: bool) -> None:
+    from gui.preflight import obstacle
+
+    if message := obstacle(needs_display):
+        sys.exit(f"marginlab: {message}")
+
+
+if __name__ == "__main__":
+    sys.exit(main())

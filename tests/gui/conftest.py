@@ -1,0 +1,46 @@
+import os
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent, QSettings
+
+from gui.app import application, open_window
+from gui.appearance import SYSTEM, appearance
+
+from .user import User
+
+
+@pytest.fixture(autouse=True)
+def private_home(qapp, tmp_path, monkeypatch):
+    """No test sees the developer's settings or recovery files, or another test's."""
+    application()
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    yield
+    appearance().set_scale(1.0)
+    appearance().choose(SYSTEM)
+
+
+@pytest.fixture
+def new_user(private_home):
+    """Opens a window, as often as it is called."""
+    users = []
+
+    def make(path=None):
+        users.append(User(open_window(path)))
+        return users[-1]
+
+    yield make
+    for each in users:
+        each.window.may_close = lambda: True
+        each.window.close()
+        each.window.deleteLater()
+        each.document.deleteLater()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@pytest.fixture
+def user(new_user):
+    return new_user()
