@@ -45,7 +45,7 @@ def add_scene_arguments(parser: ArgumentParser) -> None:
 
     add = parser.add_argument_group("the SVM").add_argument
     add("--kernel", type=_word, choices=["linear", "polynomial", "rbf"], help="(default: linear)")
-    add("--gamma", type=float, help="the kernel's scale (default: 1, and for rbf 1 / (var x1 + var x2))")
+    add("--gamma", type=float, help="the kernel's scale (default: 1; for rbf, about 1 / (var x1 + var x2))")
     add("--degree", type=int, help=f"d in (gamma x.z + coef0)^d (default: {DEFAULT_DEGREE})")
     add("--coef0", type=float, help="the polynomial's constant (default: 1)")
     add("--pair", nargs=2, metavar="CLASS", help="of three or more classes, the two whose margins are shown")

@@ -58,8 +58,7 @@ def _kernel(scene: Scene, arguments: Namespace) -> Kernel | None:
     elif arguments.kernel == "polynomial" and not isinstance(kernel, Polynomial):
         kernel = Polynomial(DEFAULT_DEGREE, 1.0, 1.0)
     elif arguments.kernel == "rbf" and not isinstance(kernel, Rbf):
-        variance = float(scene.data.X.var(axis=0).sum()) if len(scene.data) else 0.0
-        kernel = Rbf(1 / variance if variance > 1e-300 else 1.0)
+        kernel = Rbf(scene.data.usual_gamma)
     if not isinstance(kernel, Polynomial):
         refuse(arguments, ["degree", "coef0"], "without --kernel polynomial")
     if kernel is None:

@@ -91,6 +91,7 @@ def test_a_scenes_settings_hold_unless_overridden():
     assert scene("rbf.marginlab --gamma 2").svm.kernel == Rbf(2)
     assert scene("rbf.marginlab --kernel polynomial --degree 3").svm.kernel == Polynomial(3, 1, 1)
     assert scene("rbf.marginlab --kernel linear").svm.kernel is None
+    assert scene("iris.csv --kernel rbf").svm.kernel == Rbf(1)
     assert scene("run.marginlab") == edited_run()
     assert scene("run.marginlab --steps 4") == edited_run().at_step(4)
     again = scene("run.marginlab --rate 0.001").run
