@@ -93,11 +93,14 @@ class Document(QObject):
 
     def drag(self, text: str, change: SceneChange) -> None:
         """One move of a gesture. All the moves until `end_drag` make one undo step."""
+        if scene := self._attempt(change):
+            self.drag_contents(text, replace(self.contents, scene=scene))
+
+    def drag_contents(self, text: str, contents: Contents) -> None:
         if self._gesture and self._gesture[0] != text:
             self.end_drag()
-        if scene := self._attempt(change):
-            self._gesture = self._gesture or (text, self._state)
-            self._write(State(replace(self.contents, scene=scene), object()))
+        self._gesture = self._gesture or (text, self._state)
+        self._write(State(contents, object()))
 
     def end_drag(self) -> None:
         gesture, self._gesture = self._gesture, None

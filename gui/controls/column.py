@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QVBoxLayout, QWidget
 
 from core.result import Readout
 from core.scene import Scene
@@ -15,7 +15,7 @@ from ..document import Document
 from ..icons import icon
 from ..playback import Player
 from ..widgets import button, describe, label
-from . import generators, method, pins, stepped, svm
+from . import generators, method, pins, reveals, stepped, svm
 from .readouts import Readouts
 from .rows import Field, Row
 
@@ -38,6 +38,7 @@ class Column(QScrollArea):
                 when=lambda scene: scene.is_stepped,
             ),
             *stepped.folded_rows(document, player),
+            *reveals.ROWS,
             replace(_RULE, key="readouts", when=lambda scene: self._readouts()),
             Row("readouts", "Readouts", "", self._make_readouts, lambda scene: self._readouts()),
             _RULE,
@@ -54,7 +55,10 @@ class Column(QScrollArea):
         self._open: set[str] = set()
         self._only: Collection[str] | None = None
         self._body = QWidget()
-        self._grid = QGridLayout(self._body)
+        self._stack, self._grid = QVBoxLayout(self._body), QGridLayout()
+        self._stack.setContentsMargins(0, 0, 0, 0)
+        self._stack.setSpacing(0)
+        self._stack.addLayout(self._grid, 1)
         self._grid.setColumnStretch(1, 1)
         self._grid.setRowStretch(len(self.rows), 1)
         self.setObjectName("column")
@@ -66,6 +70,10 @@ class Column(QScrollArea):
             signal.connect(self.refresh)
         appearance().changed.connect(self._restyle)
         self._restyle()
+
+    def put_on_top(self, widget: QWidget) -> None:
+        """Above the rows, and scrolling with them."""
+        self._stack.insertWidget(0, widget)
 
     def show_only(self, keys: Collection[str] | None) -> None:
         """Just these rows and readouts, whether folded or not. None shows the usual ones."""

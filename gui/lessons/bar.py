@@ -1,0 +1,154 @@
+"""The bar above a slide: its title, the way to the others, and in a presentation the toolbar's essentials."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMenu, QSizePolicy, QToolButton
+
+from core.arrays import MAX_CLASSES
+from core.lesson_edits import current_slide, slides_of
+
+from ..appearance import appearance
+from ..canvas.symbols import class_icon
+from ..commands.points import EXAMPLES, TOOLS
+from ..icons import icon
+from ..widgets import as_caption, button, describe
+from .buttons import command_button
+
+if TYPE_CHECKING:
+    from . import Lessons
+
+ICONS = {"previous_slide": "back", "next_slide": "step", "spotlight": "spotlight", "all_controls": "sliders"}
+CAPTIONS = {"restore_slide": "Restore", "edit_lesson": "Edit", "present": "Present"}
+
+
+class SlideBar(QFrame):
+    def __init__(self, lessons: "Lessons") -> None:
+        super().__init__()
+        self.setObjectName("slidebar")
+        self._lessons, self._window, self._document = lessons, lessons.window, lessons.document
+        self._shown: object = None
+        table = self._window.commands
+        self.title = _Title()
+        self._buttons = {key: command_button(table, key, CAPTIONS.get(key, "")) for key in ICONS | CAPTIONS}
+        self._return = button(
+            "Back to your changes", "The slide does not hold them. Undo does the same", self._document.undo
+        )
+        self._classes = [self._class_button(index) for index in range(MAX_CLASSES)]
+        self._tools = _menu_button("Tool", "What the pointer does on the plane", self._tool_menu())
+        self._layers = _menu_button(
+            "Layers", "Hide a layer so that the room can guess, then reveal it", table.menu("View/Layers")
+        )
+        contents = QMenu(self)
+        contents.aboutToShow.connect(partial(self._list_slides, contents))
+        self.counter = _menu_button("Slides", "Go to any slide", contents)
+        buttons = self._buttons
+        layout = QHBoxLayout(self)
+        layout.addWidget(self.title, 1)
+        for widget in (
+            self._return,
+            *self._classes,
+            self._tools,
+            self._layers,
+            *(buttons[key] for key in ("spotlight", "all_controls", "restore_slide", "previous_slide")),
+            self.counter,
+            *(buttons[key] for key in ("next_slide", "edit_lesson", "present")),
+        ):
+            layout.addWidget(widget)
+        for signal in (
+            self._document.changed,
+            self._document.pointed,
+            self._window.plane.tool_changed,
+            lessons.presenter.changed,
+            appearance().changed,
+        ):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def _class_button(self, index: int) -> QToolButton:
+        chip = QToolButton()
+        chip.setCheckable(True)
+        chip.setAutoExclusive(True)
+        chip.clicked.connect(lambda: self._document.activate_class(index))
+        describe(chip, f"Class {index + 1}", "The class that a click adds (C). Right-click adds the other")
+        return chip
+
+    def _tool_menu(self) -> QMenu:
+        table, menu = self._window.commands, QMenu(self, toolTipsVisible=True)
+        menu.addActions([table.actions[f"tool_{tool}"] for tool in TOOLS])
+        menu.addSeparator()
+        menu.addActions([table.actions[key] for key in ("snap", "fit", "undo", "redo")])
+        menu.addSeparator()
+        menu.addMenu(table.menu(EXAMPLES))
+        return menu
+
+    def _list_slides(self, menu: QMenu) -> None:
+        menu.clear()
+        for index, slide in enumerate(slides_of(self._document.contents)):
+            text = as_caption(f"{index + 1}.  {slide.title[:80]}")
+            action = menu.addAction(text, partial(self._lessons.slides.go_to, index))
+            action.setCheckable(True)
+            action.setChecked(index == self._document.contents.slide)
+
+    def _refresh(self) -> None:
+        document, lessons, theme = self._document, self._lessons, appearance().theme
+        contents, slide = document.contents, current_slide(document.contents)
+        title = (slide and slide.title) or (contents.lesson and contents.lesson.title) or ""
+        count, classes = len(slides_of(contents)), len(document.scene.data.class_names)
+        presenting, tool = lessons.presenter.is_presenting, self._window.plane.stage.tool
+        self._return.setVisible(lessons.slides.left_work_behind)
+        shown = (theme, title, contents.slide, count, classes, document.active_class, presenting, tool)
+        if shown == self._shown:
+            return
+        self._shown = shown
+        self.title.setText(title)
+        self.counter.setText(f"{'–' if contents.slide is None else contents.slide + 1} / {count}")
+        self._tools.setText(TOOLS[tool][0])
+        self._buttons["present"].setText("Leave" if presenting else "Present")
+        for key, name in ICONS.items():
+            self._buttons[key].setIcon(icon(name))
+        for index, chip in enumerate(self._classes):
+            chip.setVisible(presenting and index < classes)
+            chip.setIcon(class_icon(theme, index))
+        self._classes[document.active_class].setChecked(True)
+        for widget in (self._tools, self._layers, self._buttons["spotlight"]):
+            widget.setVisible(presenting)
+        for key in ("all_controls", "restore_slide", "previous_slide", "next_slide"):
+            self._buttons[key].setVisible(count > 0)
+        self.counter.setVisible(count > 0)
+        self._buttons["edit_lesson"].setVisible(not presenting)
+        self._restyle(theme.scale)
+
+    def _restyle(self, scale: float) -> None:
+        for each in self.findChildren(QToolButton):
+            each.setIconSize(QSize(16, 16) * scale)
+        self.setFixedHeight(round(40 * scale))
+        layout = self.layout()
+        assert layout
+        layout.setContentsMargins(round(12 * scale), 0, round(6 * scale), 0)
+        layout.setSpacing(round(2 * scale))
+
+
+class _Title(QLabel):
+    """A title that is too long ends in an ellipsis, and never widens the window."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", "title")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
+
+
+def _menu_button(name: str, tip: str, menu: QMenu) -> QToolButton:
+    result = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+    result.setText(name)
+    result.setMenu(menu)
+    result.setProperty("role", "menu")
+    describe(result, name, tip)
+    return result

@@ -1,0 +1,152 @@
+"""The Lessons menu."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from core.lesson_edits import current_slide, has_strayed, slides_of
+
+from ..commands.table import Command, CommandTable
+
+if TYPE_CHECKING:
+    from . import Lessons
+
+
+def add_commands(table: CommandTable, lessons: "Lessons") -> None:
+    window, document, slides, presenter = lessons.window, lessons.document, lessons.slides, lessons.presenter
+
+    def open_gallery() -> None:
+        from .gallery import Gallery
+
+        Gallery(window).open()
+
+    def export_handout() -> None:
+        from .handout import Handout
+
+        window.files.ask_export_path("Export the handout", ".pdf", partial(Handout, window))
+
+    def add_slide() -> None:
+        slides.add()
+        if not presenter.is_presenting:
+            lessons.edit()
+            lessons.editor.begin_typing()
+
+    def is_changed() -> bool:
+        return has_strayed(document.contents)
+
+    def has_chosen_controls() -> bool:
+        slide = current_slide(document.contents)
+        return slide is not None and slide.controls is not None
+
+    table.add(
+        "Lessons",
+        Command("gallery", "Lesson gallery…", open_gallery, ("Ctrl+L",), "Lessons that are ready to give"),
+    )
+    table.add(
+        "Lessons",
+        Command(
+            "present",
+            "Present",
+            presenter.toggle,
+            ("F5", "P"),
+            "Full screen, with large type and thick lines. Esc leaves",
+            lambda: presenter.is_presenting,
+        ),
+        Command(
+            "next_slide",
+            "Next slide",
+            partial(slides.turn, 1),
+            ("PgDown",),
+            "On to the next slide",
+            enabled=partial(slides.can_turn, 1),
+        ),
+        Command(
+            "previous_slide",
+            "Previous slide",
+            partial(slides.turn, -1),
+            ("PgUp",),
+            "Back to the slide before",
+            enabled=partial(slides.can_turn, -1),
+        ),
+        Command(
+            "restore_slide",
+            "Restore the slide",
+            slides.restore,
+            ("Home",),
+            "Put the slide back as it was. Undo returns to your changes",
+            enabled=is_changed,
+        ),
+        Command(
+            "spotlight",
+            "Spotlight",
+            presenter.toggle_spotlight,
+            ("O",),
+            "Dim everything but a circle around the pointer",
+            lambda: presenter.has_spotlight,
+        ),
+        Command(
+            "all_controls",
+            "Show all the controls",
+            lessons.toggle_all_controls,
+            ("U",),
+            "Every control, not only those that this slide needs",
+            lambda: lessons.shows_all_controls,
+            has_chosen_controls,
+        ),
+    )
+    table.add(
+        "Lessons",
+        Command(
+            "edit_lesson",
+            "Edit the lesson",
+            lambda: lessons.edit(presenter.is_presenting or not lessons.is_editing),
+            ("Ctrl+Shift+L",),
+            "Make a lesson of your own, or change this one",
+            lambda: lessons.is_editing and not presenter.is_presenting,
+        ),
+        Command(
+            "add_slide",
+            "Add this scene as a slide",
+            add_slide,
+            ("Ctrl+Return",),
+            "A new slide after the current one, with all that is on the plane now",
+        ),
+        Command(
+            "update_slide",
+            "Update the slide from this scene",
+            slides.update,
+            ("Ctrl+U",),
+            "The slide keeps its words and takes all that is on the plane now",
+            enabled=is_changed,
+        ),
+        Command(
+            "slide_earlier",
+            "Move the slide earlier",
+            partial(slides.move, -1),
+            tip="Swap it with the slide before",
+            enabled=partial(slides.can_turn, -1),
+        ),
+        Command(
+            "slide_later",
+            "Move the slide later",
+            partial(slides.move, 1),
+            tip="Swap it with the next slide",
+            enabled=lambda: document.contents.slide is not None and slides.can_turn(1),
+        ),
+        Command(
+            "delete_slide",
+            "Delete the slide",
+            slides.delete,
+            tip="Take this slide out of the lesson. Undo brings it back",
+            enabled=lambda: document.contents.slide is not None,
+        ),
+    )
+    table.add(
+        "Lessons",
+        Command(
+            "handout",
+            "Export a PDF handout…",
+            export_handout,
+            tip="Every slide with its caption, to print or to read",
+            enabled=lambda: slides_of(document.contents),
+        ),
+    )

@@ -1,0 +1,108 @@
+"""Choosing which controls and readouts a slide shows."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QGridLayout, QPushButton, QVBoxLayout
+
+from core.lesson_edits import current_slide
+from core.scene import Slide
+from core.text import counted
+
+from ..widgets import as_caption, describe, label
+
+if TYPE_CHECKING:
+    from . import Lessons
+
+COLUMNS = 3
+
+
+class ControlChoice(QPushButton):
+    def __init__(self, lessons: "Lessons") -> None:
+        super().__init__()
+        self._lessons = lessons
+        describe(self, "Choose the controls", "Show only the controls and numbers that this slide needs")
+        self.clicked.connect(self._ask)
+
+    def show_slide(self, slide: Slide | None) -> None:
+        self.setEnabled(slide is not None)
+        if slide is None or slide.controls is None:
+            self.setText("Choose the controls…")
+        else:
+            self.setText(f"{counted(len(slide.controls), 'control')} chosen…")
+
+    def _ask(self) -> None:
+        slide = current_slide(self._lessons.document.contents)
+        assert slide
+        dialog = _Dialog(self, self._offered(), slide.controls)
+        dialog.accepted.connect(
+            lambda: self._lessons.slides.change("Choose the controls", controls=dialog.chosen)
+        )
+        dialog.open()
+
+    def _offered(self) -> dict[str, dict[str, tuple[str, str]]]:
+        """Under each heading, the name and the meaning of every key that applies to the scene."""
+        window = self._lessons.window
+        document = window.document
+        rows = [
+            row
+            for row in window.column.rows
+            if row.key not in ("fold", "rule", "readouts") and row.when(document.scene)
+        ]
+        return {
+            "Controls": {row.key: (row.name, row.tip) for row in rows if not row.key.startswith("show_")},
+            "Numbers": {each.key: (each.name, each.meaning) for each in document.frame.result.readouts},
+            "Switches that hide and reveal": {
+                row.key: (row.name, row.tip) for row in rows if row.key.startswith("show_")
+            },
+        }
+
+
+class _Dialog(QDialog):
+    def __init__(
+        self,
+        parent: QPushButton,
+        offered: dict[str, dict[str, tuple[str, str]]],
+        chosen: tuple[str, ...] | None,
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("The slide's controls")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._before = chosen or ()
+        self._boxes: list[tuple[str, QCheckBox]] = []
+        self._only = QCheckBox("Show only what is ticked below")
+        self._only.setChecked(chosen is not None)
+        describe(self._only, self._only.text(), "Otherwise the slide has the method's usual controls")
+        layout = QVBoxLayout(self)
+        layout.addWidget(self._only)
+        for heading, entries in offered.items():
+            layout.addSpacing(6)
+            layout.addWidget(label(heading, "heading"))
+            layout.addLayout(self._grid(entries))
+        buttons = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+        )
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        layout.addWidget(buttons)
+
+    @property
+    def chosen(self) -> tuple[str, ...] | None:
+        if not self._only.isChecked():
+            return None
+        # A control that is not on offer now, such as C under a hard margin, may be needed later on the slide.
+        kept = [key for key in self._before if key not in dict(self._boxes)]
+        return tuple(dict.fromkeys([*kept, *(key for key, box in self._boxes if box.isChecked())]))
+
+    def _grid(self, entries: dict[str, tuple[str, str]]) -> QGridLayout:
+        grid = QGridLayout()
+        for column in range(COLUMNS):
+            grid.setColumnMinimumWidth(column, 235)
+        for place, (key, (name, tip)) in enumerate(entries.items()):
+            box = QCheckBox(as_caption(name))
+            box.setChecked(key in self._before)
+            box.clicked.connect(lambda: self._only.setChecked(True))
+            describe(box, name, tip)
+            grid.addWidget(box, *divmod(place, COLUMNS))
+            self._boxes.append((key, box))
+        return grid

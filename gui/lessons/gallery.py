@@ -1,0 +1,118 @@
+"""The lessons that come with Marginlab, each with a picture of its last slide."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QDialog, QGridLayout, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+
+from core.analysis import analyse
+from core.files.scenes import SUFFIX, Contents, Lesson, read_contents
+from core.result import Result
+from core.text import counted
+
+from ..appearance import appearance
+from ..canvas.figure import paint_figure
+from ..paths import RESOURCES
+from ..widgets import button, describe, label
+from ..worker.client import Worker
+
+if TYPE_CHECKING:
+    from ..window import Window
+
+THUMBNAIL = QSize(220, 190)
+
+
+class Gallery(QDialog):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.setWindowTitle("Lessons")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._window, self._worker = window, Worker(self)
+        self.finished.connect(self._worker.close)
+        window.closed.connect(self.reject)
+        self.cards: list[Card] = []
+        grid = QGridLayout()
+        grid.setSpacing(12)
+        for place, path in enumerate(sorted((RESOURCES / "lessons").glob(f"*{SUFFIX}"))):
+            contents = read_contents(path)
+            assert contents.lesson
+            self.cards.append(Card(contents.lesson, partial(self._choose, contents)))
+            grid.addWidget(self.cards[-1], *divmod(place, 2))
+        footer = QHBoxLayout()
+        footer.addWidget(label("Open a lesson, press F5 to present it and Page Down to go on.", "muted"), 1)
+        footer.addWidget(button("Make your own", "Open the lesson editor", self._make_your_own))
+        footer.addWidget(button("Close", "Close the gallery", self.reject))
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(14, 14, 14, 12)
+        layout.setSpacing(12)
+        layout.addLayout(grid)
+        layout.addLayout(footer)
+        self._paint_from(0)
+
+    def _paint_from(self, index: int) -> None:
+        if index == len(self.cards):
+            self._worker.close()
+            return
+        thumbnail = self.cards[index].thumbnail
+
+        def done(result: Result) -> None:
+            thumbnail.show_result(result)
+            self._paint_from(index + 1)
+
+        self._worker.submit(analyse, thumbnail.scene, done=done, failed=lambda _: self._paint_from(index + 1))
+
+    def _choose(self, contents: Contents) -> None:
+        self.accept()
+        self._window.files.open_contents(contents)
+
+    def _make_your_own(self) -> None:
+        self.accept()
+        self._window.lessons.edit()
+
+
+class Card(QPushButton):
+    def __init__(self, lesson: Lesson, chosen: Callable[[], None]) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.clicked.connect(lambda: chosen())
+        describe(self, lesson.title, f"Open this lesson of {counted(len(lesson.slides), 'slide')}")
+        self.thumbnail = Thumbnail(lesson)
+        words = QVBoxLayout()
+        words.setSpacing(4)
+        words.addWidget(label(lesson.title, "title"))
+        words.addWidget(label("\n".join(slide.title for slide in lesson.slides), "note"))
+        words.addStretch()
+        self._layout = QHBoxLayout(self)
+        self._layout.setContentsMargins(10, 10, 12, 10)
+        self._layout.setSpacing(14)
+        self._layout.addWidget(self.thumbnail)
+        self._layout.addLayout(words, 1)
+
+    def sizeHint(self) -> QSize:
+        return self._layout.sizeHint()
+
+
+class Thumbnail(QWidget):
+    def __init__(self, lesson: Lesson) -> None:
+        super().__init__()
+        self.scene = lesson.slides[-1].scene.showing("legend", False).showing("normal", False)
+        self.result = Result("needs_data", "")
+        """Until the real one arrives, the picture has only the points."""
+        self.setFixedWidth(THUMBNAIL.width())
+        self.setMinimumHeight(THUMBNAIL.height())
+
+    def show_result(self, result: Result) -> None:
+        self.result = result
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, area = replace(appearance().theme, scale=0.7), QRectF(self.rect())
+        with QPainter(self) as painter:
+            paint_figure(painter, area, self.scene, self.result, theme)
+            painter.setPen(QColor(theme.rule))
+            painter.drawRect(area.adjusted(0, 0, -1, -1))
