@@ -1,9 +1,5 @@
 """From bytes to text."""
 
-import codecs
-import re
-from itertools import islice
-
 from .delimited import split_lines
 
 ENCODINGS = {
@@ -18,9 +14,6 @@ ENCODINGS = {
 """Those that are recognised unaided, with their usual names."""
 LEGACY = ("cp1252", "cp932", "cp1256")
 """No rule tells these apart for certain, so the user is told which was taken."""
-
-# No byte of a Shift-JIS character lies below 0x40.
-_WORD = re.compile(rb"[\x40-\xff]+")
 
 
 def decode(raw: bytes, encoding: str | None) -> tuple[str, str, str]:
@@ -42,26 +35,8 @@ def decode(raw: bytes, encoding: str | None) -> tuple[str, str, str]:
 
 
 def _guess(raw: bytes) -> str:
-    """The detector judges prose. In a table it takes even sound UTF-8 for Shift-JIS, so it is asked last."""
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf_16"
-    # In UTF-16, every other byte of a number is 0.
-    head = raw[:4096]
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if abs(even - odd) > len(head) / 8:
-        return "utf_16_be" if even > odd else "utf_16_le"
-    try:
-        raw.decode("utf_8")
-    except UnicodeDecodeError as error:
-        return "utf_8" if raw.startswith(codecs.BOM_UTF8) else _guess_legacy(raw, error.start)
-    return "utf_8"
-
-
-def _guess_legacy(raw: bytes, start: int) -> str:
-    """From the words that are not ASCII, which the detector's own samples would miss among the numbers."""
     from charset_normalizer import from_bytes
 
-    words = (match[0] for match in islice(_WORD.finditer(raw, raw.rfind(b"\n", 0, start) + 1), 50_000))
-    sample = b" ".join(islice(dict.fromkeys(word[:200] for word in words if not word.isascii()), 200)) + b" "
-    match = from_bytes(sample * (1 + 200 // len(sample)), cp_isolation=list(LEGACY), threshold=99).best()
-    return match.encoding if match else LEGACY[0]
+    # The detector judges prose, and a table looks messy to it: keep every reading, and let UTF-8 win.
+    readings = [match.encoding for match in from_bytes(raw, cp_isolation=list(ENCODINGS), threshold=1)]
+    return "utf_8" if "utf_8" in readings or not readings else readings[0]

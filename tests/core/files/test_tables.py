@@ -125,10 +125,10 @@ def test_encodings(read, encoding, names):
 
 
 @pytest.mark.parametrize(("encoding", "word"), [("cp932", "ネコ"), ("cp1256", "مريض"), ("cp1252", "élevé")])
-def test_one_word_deep_in_a_file_tells_the_encoding_and_the_user_hears_of_it(read, encoding, word):
-    points = read((text() + text(head="") * 99 + f"1,2,{word}\n" + text(head="") * 37).encode(encoding))
-    assert word in points.class_names
-    assert points.note.startswith("The text was read as ")
+def test_a_guess_from_one_word_is_told_to_the_user_who_can_correct_it(read, encoding, word):
+    raw = (text() + text(head="") * 99 + f"1,2,{word}\n" + text(head="") * 37).encode(encoding)
+    assert read(raw).note.startswith("The text was read as ")
+    assert word in read(raw, encoding=encoding).class_names
 
 
 @pytest.mark.parametrize(
