@@ -39,7 +39,7 @@ def _sentence(state: RunState) -> str:
         past = f", past {limit} of {brief(state.rate_limit)}" if state.rate_limit else ""
         return f"Diverged after {steps}: each step overshoots at ρ = {brief(state.rate)}{past}."
     if state.replaying:
-        return f"After {steps}: {errors} on the points as they were then. They were edited later in the run."
+        return f"After {steps}: the points were edited later in the run, and J is for them as they were."
     if state.status == "ready":
         line = "" if state.weights[:, 1:].any() else " With w = 0 there is no line yet."
         return f"Ready: step or play to begin.{line}"

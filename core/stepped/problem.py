@@ -139,6 +139,10 @@ class Problem:
 
     @cached_property
     def stable_rate(self) -> float:
+        """Of two figures, so that the rate on the screen is the very one that a student needs."""
+        return float(f"{self._calm_rate():.2g}")
+
+    def _calm_rate(self) -> float:
         if self.rate_limit is None:
             return 1.0
         if self.has_partial_sums:

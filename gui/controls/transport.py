@@ -24,6 +24,7 @@ def buttons(player: Player, document: Document, row: Row) -> Field:
         "epoch": button("", "To the end of the epoch: one pass over all the points (E)", player.epoch),
     }
     for each in others.values():
+        each.setProperty("role", "icon")
         each.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
     play.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     shown: list[object] = []

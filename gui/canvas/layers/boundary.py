@@ -70,9 +70,10 @@ def draw_normal(painter: QPainter, picture: Picture) -> None:
     ends = viewport.pixels(chord(line, viewport.bounds))
     if len(ends) < 2:
         return
-    # Off the middle, where the points crowd.
+    # Off the middle, where the points crowd, and clear of any handles.
     upper, lower = ends[np.argsort(ends[:, 1])]
-    tail, arrow = 0.8 * lower + 0.2 * upper, np.array(line.w) / viewport.unit
+    share = 0.4 if picture.scene.method == "own_line" else 0.2
+    tail, arrow = lower + share * (upper - lower), np.array(line.w) / viewport.unit
     length = float(np.hypot(*arrow))
     to_scale = 26 * theme.scale <= length <= min(viewport.width, viewport.height) / 3
     tip = tail + arrow * (1 if to_scale else 48 * theme.scale / length)

@@ -102,7 +102,8 @@ def test_limits_are_those_of_the_textbook():
     inputs = np.c_[np.ones(30), data.X]
     low, _, high = np.linalg.eigvalsh(inputs.T @ inputs)
     batch = state(Run(Rule(mode="batch")), data)
-    assert_allclose([batch.rate_limit, batch.rate, batch.condition], [2 / high, 1 / high, high / low])
+    assert_allclose([batch.rate_limit, batch.condition], [2 / high, high / low])
+    assert batch.rate == float(f"{1 / high:.2g}")
     assert state(Run(), data).rate_limit == pytest.approx(2 / np.sum(inputs**2, axis=1).max())
     assert state(Run(Rule(schedule="normalised")), data).rate_limit == 2
 
