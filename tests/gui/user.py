@@ -101,19 +101,23 @@ class User:
             QTest.keySequence(self.window.windowHandle(), QKeySequence(name))
 
     def control(self, name):
-        """The visible control with this accessible name."""
+        """The visible control with this accessible name. Of two, the one in the column."""
         self.settle()
-        found = [
-            each
-            for each in self.window.findChildren(QWidget)
-            if each.accessibleName() == name
-            and each.isVisible()
-            and each.focusPolicy() != Qt.FocusPolicy.NoFocus
-        ]
-        assert len(found) == 1, f"{len(found)} controls are named {name!r}"
-        if self.window.column.isAncestorOf(found[0]):
-            self.window.column.ensureWidgetVisible(found[0])
-        return found[0]
+        found = [each for each in self._named(name) if each.focusPolicy() != Qt.FocusPolicy.NoFocus]
+        assert found, f"No control is named {name!r}"
+        in_column = [each for each in found if self.window.column.isAncestorOf(each)]
+        if in_column:
+            self.window.column.ensureWidgetVisible(in_column[0])
+        return (in_column or found)[0]
+
+    def shown(self, name):
+        self.settle()
+        (widget,) = self._named(name)
+        return widget
+
+    def _named(self, name):
+        widgets = self.window.findChildren(QWidget)
+        return [each for each in widgets if each.accessibleName() == name and each.isVisible()]
 
     def on(self, name, share=0.5):
         """A pixel that far along a control."""

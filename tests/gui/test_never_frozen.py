@@ -1,0 +1,112 @@
+"""Whatever the solver does, the window answers and the points survive."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import QTimer
+
+from gui.app import report_faults
+from gui.paths import ROOT
+
+from . import troubles
+from .user import wait_until
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="signal 0 tells if a process lives")
+
+
+def is_alive(process_id):
+    try:
+        os.kill(process_id, 0)
+    except ProcessLookupError:
+        return False
+    return True
+
+
+def get_into(user, trouble):
+    solver = user.document.solver
+    solver.job, solver.worker.patience = trouble, 0.2
+    process_id = solver.worker.process_id
+    user.type("Penalty C", "13")
+    return process_id
+
+
+def test_a_hung_solve_is_marked_then_killed_and_the_next_edit_is_solved(user):
+    hung = get_into(user, troubles.hanging)
+    wait_until(lambda: user.document.solver.lagging)
+    assert user.window.status.sentence.text() == "Working…" and not user.window.column.readouts.isEnabled()
+    user.key("Ctrl+Z")
+    user.click((2, 6))
+    assert user.readout("errors") == "1 of 19" and not user.document.solver.lagging
+    assert not is_alive(hung)
+
+
+def test_a_hung_solve_is_abandoned_even_if_no_edit_follows(user):
+    user.document.solver.worker.longest_silence = 0.4
+    hung = get_into(user, troubles.hanging)
+    assert "did not return" in user.sentence and user.result.classifier is None
+    assert not is_alive(hung) and len(user.scene.data) == 18
+
+
+def test_closing_the_window_ends_a_hung_solve(user):
+    hung = get_into(user, troubles.hanging)
+    wait_until(lambda: user.document.solver.lagging)
+    user.window.may_close = lambda: True
+    assert user.window.close() and not is_alive(hung)
+
+
+def test_a_hung_solve_does_not_outlive_a_window_that_was_killed():
+    program = """
+import os
+from PySide6.QtCore import QCoreApplication
+from core.scene import Scene
+from gui.worker.client import Worker
+from tests.gui.troubles import hanging
+app = QCoreApplication()
+worker = Worker(app)
+worker.progressed.connect(lambda _: os.kill(os.getpid(), 9))
+worker.submit(hanging, Scene().with_svm(C=13), done=print, failed=print)
+app.exec()
+"""
+    # The worker shares this standard error, which therefore ends only when the worker has gone too.
+    ended = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, timeout=60)
+    assert (ended.returncode, ended.stderr) == (-9, b"")
+
+
+def test_long_work_shows_progress_and_can_be_stopped_and_tried_again(user):
+    get_into(user, troubles.slow)
+    status = user.window.status
+    wait_until(lambda: status.progress.isVisible() and status.progress.value() == 50)
+    user.click(status.stop.mapTo(user.window, status.stop.rect().center()))
+    assert user.sentence.startswith("Stopped.")
+    user.document.solver.job = troubles.analyse
+    user.push("Try again")
+    assert user.result.status == "solved"
+
+
+def test_long_work_gives_way_to_a_newer_edit_without_a_restart(user):
+    process_id = get_into(user, troubles.slow)
+    user.document.solver.worker.patience = 0.8
+    user.key("Ctrl+Z")
+    assert user.result.status == "solved" and user.document.solver.worker.process_id == process_id
+
+
+@pytest.mark.parametrize(
+    ("trouble", "words"), [(troubles.raising, "ZeroDivisionError"), (troubles.crashing, "unexpectedly")]
+)
+def test_a_failed_solve_is_reported_with_no_line(user, trouble, words):
+    get_into(user, trouble)
+    assert words in user.sentence and user.result.classifier is None
+    user.type("Penalty C", "2")
+    assert user.result.status == "solved" and len(user.scene.data) == 18
+
+
+@pytest.mark.qt_no_exception_capture
+def test_an_exception_in_the_window_is_shown_and_the_points_survive(user, monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    report_faults(user.window)
+    QTimer.singleShot(0, lambda: 1 / 0)
+    wait_until(lambda: "ZeroDivisionError" in user.complaint)
+    user.click((2, 4))
+    assert user.readout("errors") == "1 of 19"

@@ -1,0 +1,110 @@
+"""Widrow-Hoff under the user's hand."""
+
+import numpy as np
+import pytest
+
+from core import fit_least_squares
+
+from .user import wait_until
+
+
+@pytest.fixture
+def user(user):
+    user.push("Widrow-Hoff")
+    return user
+
+
+def weights(user):
+    return user.result.run.weights[0]
+
+
+def stepped(w, data, row, rate):
+    x = np.array([1, *data.X[row]])
+    return w - rate * (w @ x - data.signs()[row]) * x
+
+
+def test_a_step_can_be_checked_by_hand_from_the_rate_on_the_screen(user):
+    rate = float(user.control("Rate ρ").text().replace("−", "-"))
+    w = np.zeros(3)
+    for row in range(3):
+        user.push("One step: a single update of the weights (.)")
+        assert weights(user) == pytest.approx(w := stepped(w, user.scene.data, row, rate), rel=1e-12)
+    user.key("E")
+    assert (user.readout("step"), user.readout("epoch")) == ("18", "1")
+    user.key(*[","] * 15)
+    assert weights(user) == pytest.approx(w, rel=1e-12)
+    user.key("0")
+    assert not weights(user).any() and "no line yet" in user.sentence
+
+
+def test_an_edit_mid_run_carries_on_and_stepping_back_is_exact(user):
+    user.type("Rate ρ", "0.01")
+    user.key(".")
+    first = weights(user)
+    user.key(".")
+    second = weights(user)
+    user.drag((2, 1), (3, 6))
+    assert weights(user).tolist() == second.tolist()
+    user.key(".")
+    assert weights(user) == pytest.approx(stepped(second, user.scene.data, 2, 0.01))
+    user.key(",", ",")
+    assert weights(user).tolist() == first.tolist()
+
+
+def test_the_user_picks_the_next_sample(user):
+    user.type("Rate ρ", "0.01")
+    user.click((9, 3.5))
+    user.key("N", ".")
+    assert weights(user) == pytest.approx([0.01, 0.09, 0.035])
+
+
+def test_every_setting_reaches_the_run(user):
+    user.push("More settings")
+    for name in ("1 / 0", "Shuffle each epoch", "Learn the bias w₀", "Standardise the inputs"):
+        user.push(name)
+    user.choose("Schedule", "Normalised LMS")
+    user.type("Start w₁", "2")
+    rule = user.result.run.rule
+    assert (rule.teacher, rule.shuffle, rule.bias, rule.standardise) == ("one_zero", True, False, True)
+    assert rule.schedule == "normalised" and weights(user).tolist() == [0, 2, 0]
+
+
+def test_divergence_stops_the_run_says_why_and_offers_a_stable_rate(user):
+    user.push("Batch")
+    user.click(user.on("Rate ρ slider", 0.9))
+    user.click(user.on("Speed slider", 0.7))
+    user.key("Space")
+    wait_until(lambda: not user.window.player.is_playing)
+    assert "Diverged" in user.sentence and "stability limit" in user.sentence
+    assert not any(word in each.text for each in user.result.readouts for word in ("nan", "inf", "∞", "–"))
+    reached = user.result.run.step
+    user.key(",", ",")
+    assert user.result.run.step == reached - 1
+    user.key(".", ".")
+    user.push("Restart at a stable rate")
+    user.key("Space")
+    wait_until(lambda: not user.window.player.is_playing)
+    assert user.sentence.startswith("Converged on the least-squares line")
+    assert weights(user)[1:] == pytest.approx(
+        fit_least_squares(user.scene.data.X, user.scene.data.y).w, abs=1e-3
+    )
+
+
+def test_the_reference_experiment_plays_to_convergence_and_goes_on_to_the_svm(user):
+    user.command("example_Reference experiment")
+    user.click(user.on("Speed slider", 0.99))
+    steps = user.document.history.count()
+    user.push("Play")
+    wait_until(lambda: not user.window.player.is_playing)
+    assert user.sentence.startswith("Converged") and user.readout("errors") == "0 of 2,000"
+    assert user.document.history.count() == steps
+    user.push("SVM")
+    row = user.result.margins.rows[0]
+    user.drag(user.scene.data.X[row], (32, -28))
+    assert user.result.wrong.tolist() == [row]
+
+
+def test_space_presses_a_button_that_has_the_focus(user):
+    user.control("Batch").setFocus()
+    user.key("Space")
+    assert user.scene.run.rule.mode == "batch" and not user.window.player.is_playing
