@@ -15,6 +15,7 @@ from .commands.table import Command, CommandTable
 from .controls import generators
 from .controls.column import Column
 from .document import Document
+from .panels import commands as panel_commands
 from .panels.drawer import Drawer
 from .playback import Player
 from .status import StatusBar
@@ -43,6 +44,7 @@ class Window(QMainWindow):
         editing.add_commands(self.commands, document)
         points.add_commands(self.commands, self.plane)
         methods.add_commands(self.commands, document, self.player, self.column)
+        panel_commands.add_commands(self.commands, document, self.drawer)
         view.add_commands(self.commands, self.plane.stage)
         self.toolbar = Toolbar(self.commands, self.plane)
         self.addToolBar(self.toolbar)
@@ -51,7 +53,12 @@ class Window(QMainWindow):
         self.commands.add("File", Command("quit", "Quit", self.close, ("Ctrl+Q",)))
         help.add_commands(self.commands, self)
 
-        for signal in (document.changed, document.pointed, self.plane.tool_changed):
+        for signal in (
+            document.changed,
+            document.pointed,
+            document.history.indexChanged,
+            self.plane.tool_changed,
+        ):
             signal.connect(self.commands.refresh)
         self.plane.tool_changed.connect(self._reveal_generators)
         self.plane.stage.ask_about_selection = self._ask_about_selection
@@ -67,6 +74,7 @@ class Window(QMainWindow):
         self.closed.emit()
         self.player.pause()
         self.drawer.rest()
+        self.plane.hulls.rest()
         self.document.solver.close()
         settings = QSettings()
         settings.setValue("geometry", self.saveGeometry())

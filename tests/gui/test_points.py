@@ -28,6 +28,8 @@ def test_a_click_adds_a_point_with_few_digits(user, options, label):
     point = user.scene.data.X[-1]
     assert (len(user.scene.data), user.scene.data.y[-1], point) == (19, label, near(EMPTY))
     assert point.tolist() == [round(x, 2) for x in point.tolist()]
+    user.key("Ctrl+Z")
+    assert len(user.scene.data) == 18
 
 
 def test_the_chips_and_a_key_choose_the_active_class(user):
