@@ -11,7 +11,7 @@ from ..result import Result
 from ..scene import Scene
 from ..svm import SvmFit
 from ..text import brief
-from .hulls import hull_rows, overlap, reduced_hull, thinned
+from .hulls import convex_hull, hull_rows, overlap, reduced_hull, thinned
 from .pair import TwoClasses, Unavailable, solved_pair
 from .witness import witness
 
@@ -36,6 +36,17 @@ class DualGeometry:
     """The rows of at most four points that no line can separate."""
     meeting: Floats | None = None
     """(2,) a place that lies among the witnesses of both classes."""
+
+    @property
+    def distance(self) -> float | None:
+        return None if self.closest is None else float(np.hypot(*(self.closest[1] - self.closest[0])))
+
+
+@dataclass(frozen=True, eq=False)
+class PlainHulls:
+    hulls: dict[int, Floats]
+    sentence: str
+    """Why there is no more to show."""
 
 
 def dual_geometry(scene: Scene, result: Result) -> DualGeometry | Unavailable:
@@ -99,3 +110,13 @@ def _impossible(two: TwoClasses) -> DualGeometry:
         witnesses=np.sort(two.rows[rows]),
         meeting=meeting,
     )
+
+
+def geometry_or_hulls(scene: Scene, result: Result) -> DualGeometry | PlainHulls:
+    """Where the dual has no picture, the classes still have hulls."""
+    if isinstance(geometry := dual_geometry(scene, result), DualGeometry):
+        return geometry
+    data = scene.data
+    present = [label for label, count in enumerate(data.counts) if count]
+    hulls = {label: thinned(convex_hull(data.X.compress(data.y == label, axis=0))) for label in present}
+    return PlainHulls(hulls, geometry.sentence)

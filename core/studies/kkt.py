@@ -6,12 +6,12 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats
+from ..arrays import Floats, Indices
 from ..methods.own_line import ON_MARGIN
 from ..result import Result
 from ..scene import Scene
 from ..svm import Margin
-from .pair import Unavailable, solved_pair
+from .pair import Unavailable, signs_in, solved_fit
 
 
 class Case(IntEnum):
@@ -29,7 +29,7 @@ class Case(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class KktTable:
-    """Each array has an entry for every point of the scene. Outside the chosen pair they are all 0."""
+    """Each array has an entry for each point. Outside the chosen pair they are all 0."""
 
     y: Floats
     alpha: Floats
@@ -41,21 +41,25 @@ class KktTable:
     """For each `Case`: the point in row i is described by words[cases[i]]."""
 
 
-def kkt_table(scene: Scene, result: Result) -> KktTable | Unavailable:
-    if isinstance(solved := solved_pair(scene, result), Unavailable):
+def kkt_table(scene: Scene, result: Result, rows: Indices | None = None) -> KktTable | Unavailable:
+    """For all the points, or at a cost that does not depend on how many there are, for `rows` alone."""
+    if isinstance(solved := solved_fit(scene, result), Unavailable):
         return solved
-    two, fit = solved
-    y, alpha, margins, slack = np.zeros((4, len(scene.data)))
-    cases = np.full(len(scene.data), Case.OTHER_CLASS, np.uint8)
-    y[two.rows] = two.y
+    (pair, fit), data = solved, scene.data
+    assert result.margins
+    rows = np.arange(len(data)) if rows is None else rows
+    y, (alpha, margins, slack) = signs_in(pair, data.y[rows]), np.zeros((3, len(rows)))
+    cases = np.full(len(rows), Case.OTHER_CLASS, np.uint8)
+    places = np.searchsorted(result.margins.rows, rows).clip(max=len(fit.support) - 1)
+    support = result.margins.rows[places] == rows
 
-    idle = np.delete(two.rows, fit.support)
-    margins[idle] = y[idle] * fit.decision(scene.data.X.take(idle, axis=0))
+    idle = np.flatnonzero(~support & (y != 0))
+    margins[idle] = y[idle] * fit.decision(data.X.take(rows[idle], axis=0))
     cases[idle] = np.where(margins[idle] > 1 + ON_MARGIN, Case.BEYOND, Case.TOUCHING)
 
-    support, xi = two.rows[fit.support], fit.support_slack
-    alpha[support], slack[support], margins[support] = fit.support_alpha, xi, 1 - xi
-    is_bound = (fit.support_alpha >= fit.C) & (fit.margin == "l1")
+    pull, xi = fit.support_alpha[places[support]], fit.support_slack[places[support]]
+    alpha[support], slack[support], margins[support] = pull, xi, 1 - xi
+    is_bound = (pull >= fit.C) & (fit.margin == "l1")
     cases[support] = np.select(
         [xi > 1 + ON_MARGIN, xi >= 1 - ON_MARGIN, xi > 0, is_bound],
         [Case.WRONG, Case.ON_BOUNDARY, Case.INSIDE, Case.BOUND_ON_MARGIN],

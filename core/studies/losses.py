@@ -9,7 +9,7 @@ from ..arrays import Floats, Indices
 from ..classifiers import Divider
 from ..result import Result
 from ..scene import Scene
-from .pair import CHOOSE_A_PAIR, TwoClasses, Unavailable
+from .pair import CHOOSE_A_PAIR, Unavailable, divider_of, signs_in
 
 MOST_MARKED = 2_000
 
@@ -49,17 +49,30 @@ class Losses:
     sentence: str
 
 
+def signed_margins(scene: Scene, result: Result, rows: Indices) -> tuple[Indices, Floats]:
+    """Those of `rows` that are of the two classes which the boundary parts, and y·f(x) for each."""
+    if not isinstance(divider := divider_of(result), Divider):
+        return rows[:0], np.empty(0)
+    y = signs_in((divider.negative, divider.positive), scene.data.y[rows])
+    rows, y = rows[y != 0], y[y != 0]
+    m = y * divider.surface.decision(scene.data.X.take(rows, axis=0))
+    if result.run and result.run.rule.signals == (0, 1):
+        m = 2 * (m + y * (result.run.threshold - 0.5))
+    return rows, m
+
+
+def loss_functions(scene: Scene) -> dict[str, Callable[[Floats], Floats]]:
+    return LOSSES | OWN_LOSSES.get(scene.method, {})
+
+
 def losses(scene: Scene, result: Result) -> Losses | Unavailable:
-    divider = result.margins.divider if result.margins else result.classifier
-    if divider is None:
+    if result.classifier is None:
         return Unavailable(result.sentence)
-    if not isinstance(divider, Divider):
+    if not isinstance(divider_of(result), Divider):
         return CHOOSE_A_PAIR if scene.method == "svm" else Unavailable("y·f(x) needs exactly two classes.")
-    two = TwoClasses.of(scene.data, (divider.negative, divider.positive))
-    m = two.y * divider.surface.decision(two.X)
+    rows, m = signed_margins(scene, result, np.arange(len(scene.data)))
     notes = []
     if result.run and result.run.rule.signals == (0, 1):
-        m = 2 * (m + two.y * (result.run.threshold - 0.5))
         notes.append("Here f = 2g − 1, which takes the teacher signals to ±1.")
     marked = np.arange(len(m))
     if len(m) > MOST_MARKED:
@@ -70,10 +83,10 @@ def losses(scene: Scene, result: Result) -> Losses | Unavailable:
     grid = np.unique(np.concatenate([ends, np.linspace(-3, 3, 121), [0, 1e-9, 1]]))
     shown = tuple(
         Loss(name, loss(grid), loss(m[marked]), float(loss(m).sum()))
-        for name, loss in (LOSSES | OWN_LOSSES.get(scene.method, {})).items()
+        for name, loss in loss_functions(scene).items()
     )
     active, sentence = _minimised(scene)
-    return Losses(grid, two.rows[marked], m[marked], shown, active, " ".join([sentence, *notes]))
+    return Losses(grid, rows[marked], m[marked], shown, active, " ".join([sentence, *notes]))
 
 
 def _minimised(scene: Scene) -> tuple[str | None, str]:

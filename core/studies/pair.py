@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Floats, Indices, signs_of
+from ..classifiers import Classifier
 from ..dataset import Dataset
 from ..methods.svm import Pair, rows_of
 from ..result import Result
@@ -40,14 +42,29 @@ class TwoClasses:
         return cls(pair, rows, data.X.take(rows, axis=0), signs_of(data.y[rows] == pair[1]))
 
 
-def solved_pair(scene: Scene, result: Result) -> tuple[TwoClasses, SvmFit] | Unavailable:
+def solved_fit(scene: Scene, result: Result) -> tuple[Pair, SvmFit] | Unavailable:
     if scene.method != "svm":
         return SVM_ONLY
     if result.status != "solved" or not result.svm:
         return Unavailable(result.sentence)
     if not (result.svm.pair and result.svm.fit):
         return CHOOSE_A_PAIR
-    two = TwoClasses.of(scene.data, result.svm.pair)
-    if len(two.y) != result.svm.fit.count:
+    if sum(scene.data.counts[label] for label in result.svm.pair) != result.svm.fit.count:
         return Unavailable("The points have changed since this was solved.")
-    return two, result.svm.fit
+    return result.svm.pair, result.svm.fit
+
+
+def solved_pair(scene: Scene, result: Result) -> tuple[TwoClasses, SvmFit] | Unavailable:
+    if isinstance(solved := solved_fit(scene, result), Unavailable):
+        return solved
+    return TwoClasses.of(scene.data, solved[0]), solved[1]
+
+
+def signs_in(pair: Pair, labels: NDArray[np.uint8]) -> Floats:
+    """y for each label: ±1 within the pair, and 0 outside it."""
+    return np.asarray(1.0 * (labels == pair[1]) - (labels == pair[0]))
+
+
+def divider_of(result: Result) -> Classifier | None:
+    """The boundary in focus: the chosen pair's, if there is one."""
+    return result.margins.divider if result.margins else result.classifier

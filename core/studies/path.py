@@ -67,11 +67,19 @@ def path_over_c(scene: Scene, values: Sequence[float] | Floats | None = None) ->
     Cs = values_of_c(scene.svm.C) if values is None else np.asarray(values, float)
     question = Scene(scene.data, scene.generators, svm=replace(scene.svm, C=1.0)), Cs.tolist()
     if question != _last.question:
-        _last.answer, _last.question = _path(*question), question
+        _last.answer, _last.question = _path(*question, _last), question
     return _last.answer
 
 
-def _path(scene: Scene, Cs: list[float]) -> CPath | Unavailable:
+def path_and_reading(scene: Scene) -> tuple[CPath, CPath | None] | Unavailable:
+    """The path, and the same figures at exactly the scene's C. A hard margin has none."""
+    if isinstance(path := path_over_c(scene), Unavailable):
+        return path
+    reading = None if scene.svm.margin == "hard" else _path(scene, [scene.svm.C], _Memory())
+    return path, reading if isinstance(reading, CPath) else None
+
+
+def _path(scene: Scene, Cs: list[float], memory: _Memory) -> CPath | Unavailable:
     if np.count_nonzero(scene.data.counts) < 2:
         return Unavailable("The path over C needs points of two classes.")
     if (pair := shown_pair(scene)) is None:
@@ -79,7 +87,7 @@ def _path(scene: Scene, Cs: list[float]) -> CPath | Unavailable:
     settings = replace(scene.svm, margin="l2" if scene.svm.margin == "l2" else "l1")
     split = split_of(scene)
     whole, train, test = (TwoClasses.of(data, pair) for data in (scene.data, split.train, split.test))
-    starts, _last.fits = _last.fits if _is_a_small_edit(scene) else {}, {}
+    starts, memory.fits = memory.fits if _is_a_small_edit(scene) else {}, {}
     fit = refit = None
     columns = []
     for done, C in enumerate(Cs):
@@ -93,7 +101,7 @@ def _path(scene: Scene, Cs: list[float]) -> CPath | Unavailable:
         except ValueError as error:
             return Unavailable(str(error))
         if len(scene.data) <= KEEP_FITS_UP_TO:
-            _last.fits[C] = fit, refit
+            memory.fits[C] = fit, refit
         mistakes = np.count_nonzero((refit.decision(test.X) > 0) != (test.y > 0))
         columns.append((C, fit.norm, fit.total_slack, len(fit.support), fit.errors, mistakes))
     if not columns:

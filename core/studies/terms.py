@@ -27,6 +27,9 @@ class Term:
     def product(self) -> tuple[float, float]:
         return self.alpha * self.y * self.x[0], self.alpha * self.y * self.x[1]
 
+    def text(self, feature: str = "") -> str:
+        return f"{'+' if self.y > 0 else '−'} {brief(self.alpha, 4)}·{feature}{_point(*self.x)}"
+
 
 @dataclass(frozen=True)
 class Terms:
@@ -50,10 +53,15 @@ class Terms:
     """What the support vectors that are not listed add to w. None with a kernel."""
     b_row: int | None
     """The point that b is worked out from, or None where b is the middle of an interval."""
-    w_text: str
+    w_parts: tuple[str, ...]
+    """The text of each of `w_terms`, then of the others, then of the total."""
     b_text: str
     readouts: tuple[Readout, ...]
     """The numbers above, as they are to be shown."""
+
+    @property
+    def w_text(self) -> str:
+        return f"w = {' '.join(self.w_parts)}"
 
     @property
     def gap(self) -> float:
@@ -80,9 +88,9 @@ def terms(scene: Scene, result: Result) -> Terms | Unavailable:
     ridge = float(alpha @ alpha) / (4 * fit.C) if fit.margin == "l2" else 0.0
     b_row, b_text = _offset(two, fit)
     readouts = _readouts(fit, half_norm, charge, alpha_sum, ridge, balance)
-    w_text = _normal(fit, w_terms, others, others_sum)
+    w_parts = _normal(fit, w_terms, others, others_sum)
     numbers = half_norm, charge, alpha_sum, ridge, fit.primal, fit.dual, balance
-    return Terms(*numbers, w_terms, others, others_sum, b_row, w_text, b_text, readouts)
+    return Terms(*numbers, w_terms, others, others_sum, b_row, w_parts, b_text, readouts)
 
 
 def _readouts(
@@ -110,15 +118,13 @@ def _readouts(
 
 def _normal(
     fit: SvmFit, listed: tuple[Term, ...], others: int, others_sum: tuple[float, float] | None
-) -> str:
-    feature = "φ" if fit.kernel else ""
-    parts = [
-        f"{'+' if term.y > 0 else '−'} {brief(term.alpha, 4)}·{feature}{_point(*term.x)}" for term in listed
-    ]
+) -> tuple[str, ...]:
+    parts = [term.text("φ" if fit.kernel else "") for term in listed]
     if others:
         parts.append(f"+ {_point(*others_sum)} from {others:,} more" if others_sum else f"+ {others:,} more")
-    total = "" if fit.w is None else f" = {_point(*fit.w)}"
-    return f"w = {' '.join(parts).removeprefix('+ ')}{total}"
+    if fit.w is not None:
+        parts.append(f"= {_point(*fit.w)}")
+    return parts[0].removeprefix("+ "), *parts[1:]
 
 
 def _offset(two: TwoClasses, fit: SvmFit) -> tuple[int | None, str]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPen
@@ -16,6 +17,9 @@ from core.view import Bounds
 from ..theme import Theme
 from .symbols import Symbol
 from .viewport import Viewport
+
+if TYPE_CHECKING:
+    from core.studies.dual_geometry import DualGeometry, PlainHulls
 
 MOST_MARKERS = 4000
 """With more points in sight than this, the picture shows their density."""
@@ -33,6 +37,8 @@ class Picture:
     """How many points are in view. It sets the level of detail."""
     exact: bool = False
     """For export: paths in place of bitmaps wherever that is reasonable."""
+    hulls: "DualGeometry | PlainHulls | None" = None
+    hulls_are_stale: bool = False
     legend: list[tuple[Symbol | QPen, str]] = field(default_factory=list)
     tags: list[QRectF] = field(default_factory=list)
     """The labels so far, which later ones keep clear of."""

@@ -10,6 +10,7 @@ from core.dataset import Dataset
 
 from ..appearance import appearance
 from ..document import Document
+from ..panels.hull_study import HullSource
 from . import feedback
 from .figure import paint_layers
 from .picture import Picture
@@ -34,6 +35,7 @@ class Plane(QWidget):
         self.document = document
         self.stage = Stage(document, self)
         self.keys = Keys(self.stage)
+        self.hulls = HullSource(document, self)
         self._gesture: Gesture | None = None
         self._is_dragging = False
         self._in_step = False
@@ -83,6 +85,7 @@ class Plane(QWidget):
         viewport, data, frame = stage.viewport, self._shown_data, document.frame
         stage.points.prepare(data, viewport, theme, self.devicePixelRatioF())
         picture = Picture(frame.scene, frame.result, stage.layers, viewport, theme, stage.points.in_sight)
+        self.hulls.supply(picture)
         with QPainter(self) as painter:
             lagging = document.solver.lagging
             paint_layers(painter, picture, lambda: stage.points.paint(painter, viewport, theme), lagging)

@@ -27,9 +27,12 @@ class Drawer(QStackedWidget):
         self._document = document
         self._panels: dict[str, Panel] = {}
         self.panel: Panel | None = None
+        # In place of whatever the views would ask for, so that none can enlarge the window.
+        self.setMinimumSize(1, 120)
         self.hide()
         document.changed.connect(self.follow)
         document.solver.solved.connect(self._refresh)
+        document.solver.lag_changed.connect(self._refresh)
         document.pointed.connect(self._point)
         appearance().changed.connect(self._refresh)
 
@@ -47,6 +50,8 @@ class Drawer(QStackedWidget):
                 self.setCurrentWidget(panel)
             self.setVisible(panel is not None)
             self._refresh()
+        elif panel:
+            panel.follow()
 
     def rest(self) -> None:
         if self.panel:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from importlib import import_module
+from typing import Any
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
@@ -10,6 +11,8 @@ from PySide6.QtWidgets import QWidget
 from core.scene import Method
 
 from ..document import Document
+from ..theme import Theme
+from .study import Study
 
 
 class Panel(QWidget):
@@ -18,18 +21,34 @@ class Panel(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
+        self.studies: list[Study[Any]] = []
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether what it shows is true of the scene, with no work under way in the background."""
+        return self.document.solver.is_current and all(study.is_settled for study in self.studies)
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether it has been behind for long enough to notice, and so has to say so."""
+        return self.document.solver.lagging or any(study.is_stale for study in self.studies)
 
     def refresh(self) -> None:
         """Show `document.frame`, in the current theme."""
+
+    def follow(self) -> None:
+        """`document.scene` has changed, and its result is yet to come."""
 
     def point(self) -> None:
         """Show `document.hovered` and `document.selection`."""
 
     def rest(self) -> None:
         """The view has been hidden, or the window is closing: stop any work."""
+        for study in self.studies:
+            study.rest()
 
-    def paint_figure(self, painter: QPainter, area: QRectF) -> None:
-        """Paint the view for export, without its controls."""
+    def paint_figure(self, painter: QPainter, area: QRectF, theme: Theme | None = None) -> None:
+        """Paint the view for export, without its controls, in the window's theme unless given another."""
         raise NotImplementedError
 
 

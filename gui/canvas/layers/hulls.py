@@ -1,9 +1,101 @@
 """The dual as geometry, on the plane."""
 
-from PySide6.QtGui import QPainter
+from typing import TYPE_CHECKING
 
+import numpy as np
+from PySide6.QtGui import QPainter, QPen
+
+from core.arrays import Floats
+from core.geometry import chord
+from core.scene import Scene
+
+from ...theme import faded
 from ..picture import Picture
+from ..strokes import draw_curves, draw_segments, fill_rings, pen
+from ..symbols import Symbol, stamp
+
+if TYPE_CHECKING:
+    from core.studies import DualGeometry
+
+
+def shows_hulls(scene: Scene) -> bool:
+    is_in_drawer = scene.view.panel == "hulls" and scene.method == "svm" and not scene.svm.kernel
+    return is_in_drawer or "hulls" in scene.view.layers
 
 
 def draw_hulls(painter: QPainter, picture: Picture) -> None:
-    pass
+    """The window supplies the hulls, as they can take longer than a frame. An export works them out."""
+    if picture.hulls is None and not (picture.exact and shows_hulls(picture.scene)):
+        return
+    from core.studies.dual_geometry import DualGeometry, geometry_or_hulls
+
+    hulls = picture.hulls or geometry_or_hulls(picture.scene, picture.result)
+    painter.save()
+    if picture.hulls_are_stale:
+        painter.setOpacity(0.3)
+    entries = len(picture.legend)
+    if isinstance(hulls, DualGeometry):
+        draw_geometry(painter, picture, hulls)
+    else:
+        for label, hull in hulls.hulls.items():
+            _draw_hull(painter, picture, hull, picture.theme.classes[label], 0.1)
+        picture.legend.append((_swatch(picture, 0.1), "Convex hull"))
+    if picture.hulls_are_stale:
+        picture.legend[entries:] = [(_swatch(picture, 0.1), "Hulls, out of date")]
+    painter.restore()
+
+
+def draw_geometry(painter: QPainter, picture: Picture, geometry: "DualGeometry") -> None:
+    theme, viewport, legend = picture.theme, picture.viewport, picture.legend
+    fill = 0.0 if geometry.reduced else 0.12
+    for label, hull in zip(geometry.pair, geometry.hulls, strict=True):
+        _draw_hull(painter, picture, hull, theme.classes[label], fill)
+    legend.append((_swatch(picture, fill), "Convex hull"))
+    if geometry.reduced:
+        for label, hull in zip(geometry.pair, geometry.reduced, strict=True):
+            _draw_hull(painter, picture, hull, theme.classes[label], 0.24)
+        legend.append((_swatch(picture, 0.3), "Reduced hull"))
+    if geometry.overlap is not None:
+        _draw_hull(painter, picture, geometry.overlap, theme.alarm, 0.22)
+        legend.append((_swatch(picture, 0.22, theme.alarm), "Overlap"))
+        _draw_proof(painter, picture, geometry)
+    if geometry.bisector:
+        stroke = pen(theme.accent, theme.width(1.4), (2, 2.5))
+        draw_curves(painter, viewport, [chord(geometry.bisector, viewport.bounds)], stroke)
+        legend.append((stroke, "Bisector"))
+    if geometry.closest is not None:
+        ends = geometry.closest
+        draw_segments(painter, viewport, ends[:1], ends[1:], pen(theme.accent, theme.width(2.4)))
+        mark = Symbol("diamond", 5.5 * theme.scale, theme.accent, theme.paper, 1.2)
+        stamp(painter, [mark], picture.pixels_in_sight(ends))
+        legend.append((mark, "Closest points"))
+
+
+def _draw_proof(painter: QPainter, picture: Picture, geometry: "DualGeometry") -> None:
+    """Each class's witnesses are joined, which shows where the two meet."""
+    theme, data = picture.theme, picture.scene.data
+    rows = geometry.witnesses[geometry.witnesses < len(data)]
+    for label in geometry.pair:
+        own = data.X[rows[data.y[rows] == label]]
+        _draw_outline(painter, picture, own, pen(theme.classes[label], theme.width(2.6)))
+    ring = Symbol("circle", 9.5 * theme.scale, None, theme.alarm, theme.width(2))
+    stamp(painter, [ring], picture.pixels_in_sight(data.X[rows]))
+    picture.legend.append((Symbol("circle", 6 * theme.scale, None, theme.alarm, theme.width(2)), "Proof"))
+
+
+def _draw_hull(painter: QPainter, picture: Picture, corners: Floats, colour: str, fill: float) -> None:
+    if fill:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, picture.exact)
+        fill_rings(painter, picture.viewport, [corners], faded(colour, fill))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    _draw_outline(painter, picture, corners, pen(faded(colour, 0.9), picture.theme.width(1.0)))
+
+
+def _draw_outline(painter: QPainter, picture: Picture, corners: Floats, stroke: QPen) -> None:
+    if len(corners) > 1:
+        draw_curves(painter, picture.viewport, [np.vstack([corners, corners[:1]])], stroke)
+
+
+def _swatch(picture: Picture, fill: float, colour: str = "") -> Symbol:
+    theme, colour = picture.theme, colour or picture.theme.muted
+    return Symbol("pentagon", 6 * theme.scale, theme.wash(colour, fill).name(), colour)

@@ -1,0 +1,132 @@
+"""The table of points, for any method: its columns, their order and their text for a spreadsheet."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arrays import Indices
+from ..classifiers import Divider
+from ..dataset import Dataset
+from ..progress import report
+from ..result import Result
+from ..scene import Scene
+from ..stepped import residuals
+from .kkt import KktTable, kkt_table
+from .pair import divider_of, signs_in
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    key: str
+    name: str
+    meaning: str
+    values: NDArray[Any]
+    """One for each row that was asked for. NaN where a point has none."""
+    words: tuple[str, ...] = ()
+    """If there are any, the values are indices into them."""
+
+
+def given_columns(data: Dataset, rows: Indices) -> list[Column]:
+    """What the user put in."""
+    across, up = data.axis_names
+    return [
+        Column("row", "Point", "Its place in the data", rows + 1),
+        Column("x1", across, "The first coordinate. Type to change it", data.X[rows, 0]),
+        Column("x2", up, "The second coordinate. Type to change it", data.X[rows, 1]),
+        Column("class", "Class", "Type a class's name, or +1 or −1", data.y[rows], data.class_names),
+    ]
+
+
+def found_columns(scene: Scene, result: Result, rows: Indices) -> list[Column]:
+    """What the method makes of them."""
+    if isinstance(table := kkt_table(scene, result, rows), KktTable):
+        in_pair = np.where(table.y == 0, np.nan, 1.0)
+        return [
+            Column("y", "y", "The class as ±1", table.y * in_pair),
+            Column("alpha", "α", "The multiplier: above 0 for a support vector", table.alpha * in_pair),
+            Column("margin", "y·f(x)", "1 on the margin, 0 on the boundary", table.margins * in_pair),
+            Column("slack", "ξ", "The slack, max(0, 1 − y·f(x))", table.slack * in_pair),
+            Column("case", "KKT case", "Which optimality condition holds", table.cases, table.words),
+        ]
+    if result.classifier is None or (result.run and result.run.replaying):
+        return []
+    some, columns = scene.data.subset(rows), []
+    if state := result.run:
+        low, high = state.rule.signals
+        t = np.where((some.y == some.positive) | (not some.is_two_class), high, low)
+        error, whose = residuals(state, some), "" if some.is_two_class else " of the point's own class"
+        if state.rule.learner == "widrow_hoff" or some.is_two_class:
+            columns.append(Column("y", "t", f"The teacher signal{whose}", t))
+        columns.append(Column("output", "g(x)", f"The discriminant{whose}", error + t))
+        if state.rule.learner == "widrow_hoff":
+            columns.append(Column("residual", "g − t", "The residual", error))
+    elif isinstance(divider := divider_of(result), Divider):
+        y = signs_in((divider.negative, divider.positive), some.y)
+        m = y * divider.surface.decision(some.X)
+        columns.append(Column("y", "y", "The class as ±1", y))
+        columns.append(Column("margin", "y·f(x)", "Positive on the right side of the boundary", m))
+        if result.margins:
+            columns.append(Column("slack", "ξ", "The slack, max(0, 1 − y·f(x))", np.maximum(1 - m, 0)))
+    answers = result.classifier.predict(some.X)
+    words = ("Right", *(f"Misclassified as {name}" for name in some.class_names))
+    verdicts = np.where(answers == some.y, 0, answers + 1)
+    return [*columns, Column("case", "Verdict", "What the classifier calls the point", verdicts, words)]
+
+
+def all_columns(scene: Scene, result: Result, rows: Indices) -> list[Column]:
+    return given_columns(scene.data, rows) + found_columns(scene, result, rows)
+
+
+def sorted_rows(scene: Scene, result: Result, key: str, descending: bool) -> Indices:
+    """Ties keep the order of the data, and points with no value come last."""
+    rows = np.arange(len(scene.data))
+    for column in all_columns(scene, result, rows):
+        if column.key == key:
+            return np.argsort(column.values * (-1.0 if descending else 1.0), kind="stable")
+    return rows
+
+
+def class_named(data: Dataset, text: str) -> int:
+    """A class by its name, or one of two by its sign."""
+    typed = text.strip()
+    folded = [name.casefold() for name in data.class_names]
+    if typed in data.class_names:
+        return data.class_names.index(typed)
+    if typed.casefold() in folded:
+        return folded.index(typed.casefold())
+    if (label := class_signed(data, typed)) is not None:
+        return label
+    signs = ", +1 or −1" if data.is_two_class else ""
+    raise ValueError(f"“{typed}” is not a class. Type {', '.join(data.class_names)}{signs}.")
+
+
+def class_signed(data: Dataset, text: str) -> int | None:
+    """0 is the other class's teacher signal where that of the positive class is 1."""
+    is_positive = {"+1": True, "1": True, "+": True, "-1": False, "-": False, "0": False}
+    sign = is_positive.get(text.strip().replace("−", "-"))
+    if sign is None or not data.is_two_class:
+        return None
+    return data.positive if sign else 1 - data.positive
+
+
+def table_text(scene: Scene, result: Result, rows: Indices) -> str:
+    """For the clipboard, with every digit."""
+    from ..files.tables.writing import clipboard_text
+
+    blocks = []
+    for first in range(0, max(len(rows), 1), 10_000):
+        report(first / max(len(rows), 1))
+        columns = all_columns(scene, result, rows[first : first + 10_000])
+        header = [] if first else [column.name for column in columns]
+        blocks.append(clipboard_text(header, zip(*map(_cells, columns), strict=True)))
+    return "".join(blocks)
+
+
+def _cells(column: Column) -> list[object]:
+    values = column.values.tolist()
+    if column.words:
+        return [column.words[value] for value in values]
+    return [None if math.isnan(value) else value for value in values]

@@ -1,0 +1,117 @@
+"""A run in weight space: its history, and the cost over any two of the three weights."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..arrays import Floats
+from ..classifiers import Line
+from ..geometry import clip_polygon, corners
+from ..progress import report
+from ..scene import Scene
+from ..stepped import Bowl, History, RunState, Third, Trainer
+from ..view import Bounds
+
+LEVELS = 9
+SAMPLES = 400
+MOST_SUMMED = 2_000
+
+_trainer = Trainer()
+
+
+def history(scene: Scene, until: int) -> History:
+    """At most `SAMPLES` steps and the last, however long the run."""
+    return _trainer.history(scene.run, scene.data, until, SAMPLES)
+
+
+@dataclass(frozen=True)
+class Cut:
+    """Which two weights of which discriminant vary, and what becomes of the third."""
+
+    axes: tuple[int, int] = (1, 2)
+    third: Third = "minimised"
+    row: int = 0
+
+    @property
+    def hidden(self) -> int:
+        return 3 - sum(self.axes)
+
+
+@dataclass(frozen=True, eq=False)
+class Landscape:
+    contours: list[tuple[float, Floats]]
+    """Each curve with its value of J, the highest first."""
+    solutions: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    """For the perceptron, the polygon where J is least because no point pushes these weights."""
+    note: str = ""
+
+
+def bowl_landscape(state: RunState, cut: Cut, bounds: Bounds) -> Landscape:
+    """The ellipses are evenly spaced, as J − least grows with the square of the distance."""
+    section, box = state.bowl.section(cut.axes, state.weights, cut.third, cut.row), corners(bounds)
+    highest = float(section.grid(np.array(bounds[:2]), np.array(bounds[2:])).max())
+    reach = 100 * float(np.abs(box - section.centre).max())
+    levels = section.least + (highest - section.least) * (np.arange(LEVELS, 0, -1) / (LEVELS + 1)) ** 2
+    return Landscape([(level, section.ellipse(level, reach)) for level in levels.tolist()])
+
+
+def start_at(state: RunState, cut: Cut, place: Floats) -> Floats:
+    """(k, 3) the weights that a place in the cut stands for."""
+    weights = state.weights.copy()
+    weights[cut.row, list(cut.axes)] = place
+    if cut.third == "minimised":
+        weights[cut.row, cut.hidden] = _best_third(state.bowl, cut, place)
+    return weights
+
+
+def _best_third(bowl: Bowl, cut: Cut, place: Floats) -> float:
+    pair, hidden, optimum = list(cut.axes), bowl.root[:, cut.hidden], bowl.optimum[cut.row]
+    miss = bowl.root[:, pair] @ (place - optimum[pair])
+    return float(optimum[cut.hidden] - (hidden @ miss / (hidden @ hidden) if hidden.any() else 0.0))
+
+
+def perceptron_landscape(scene: Scene, state: RunState, cut: Cut, bounds: Bounds) -> Landscape:
+    """Each point is right on one side of a line in weight space, and beyond it costs in proportion."""
+    from contourpy import contour_generator
+
+    slopes, offsets, fixed = _demands(scene, state, cut)
+    stride = 1 + (len(offsets) - 1) // MOST_SUMMED
+    us, vs = np.linspace(*bounds[:2], 61), np.linspace(*bounds[2:], 31)
+    some, their = slopes[::stride], offsets[::stride]
+    across = np.outer(us, some[:, 0]) + their
+    J = np.array([np.maximum(-(across + v * some[:, 1]), 0).sum(axis=1) for v in vs])
+    J = fixed + J * len(offsets) / len(their)
+    levels = J.min() + np.ptp(J) * (np.arange(LEVELS, 0, -1) / (LEVELS + 1)) ** 2
+    tracer = contour_generator(us, vs, J, line_type="Separate")
+    contours = [(level, np.asarray(curve)) for level in levels.tolist() for curve in tracer.lines(level)]
+    note = f"The contours are estimated from {len(their):,} of the points." if stride > 1 else ""
+    return Landscape(contours, _where_all_hold(slopes, offsets, bounds), note)
+
+
+def _demands(scene: Scene, state: RunState, cut: Cut) -> tuple[Floats, Floats, float]:
+    """J(u) = fixed + Σₚ max(0, −(slopesₚ·u + offsetsₚ))."""
+    data, weights = scene.data, state.weights
+    inputs = np.column_stack([np.ones(len(data)), data.X])
+    if data.is_two_class:
+        sign, bar, fixed = data.signs(), np.zeros(len(data)), 0.0
+    else:
+        # This discriminant must top all others at its own points, and nowhere else.
+        g, is_own = inputs @ weights.T, data.y == cut.row
+        sign, bar = np.where(is_own, 1.0, -1.0), np.delete(g, cut.row, axis=1).max(axis=1)
+        fixed = float((bar - g[np.arange(len(data)), data.y])[~is_own].sum())
+    rest = inputs[:, cut.hidden] * weights[cut.row, cut.hidden] - bar
+    return sign[:, np.newaxis] * inputs[:, list(cut.axes)], sign * rest, fixed
+
+
+def _where_all_hold(slopes: Floats, offsets: Floats, bounds: Bounds) -> Floats:
+    """Cut the box by the demand that it breaks most, until it breaks none."""
+    polygon = corners(bounds)
+    while len(polygon) > 2 and len(offsets):
+        report()
+        shortfall = (polygon @ slopes.T + offsets).min(axis=0)
+        worst = int(shortfall.argmin())
+        polygon = clip_polygon(polygon, Line.of(slopes[worst], offsets[worst]))
+        broken = shortfall < 0
+        broken[worst] = False
+        slopes, offsets = slopes[broken], offsets[broken]
+    return polygon if len(polygon) > 2 else polygon[:0]

@@ -1,0 +1,198 @@
+"""One step of a run, worked out as it would be on paper."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from core.arrays import Floats
+from core.dataset import Dataset
+from core.stepped import Rule, RunState, Sample, Update
+from core.text import ROUNDING_NOISE, brief
+
+from ..canvas.strokes import pen, polygon
+from ..canvas.symbols import class_symbol
+from .drawn import DrawnPanel
+from .page import MARGIN, Page, shortened, text_width
+
+DIGITS = 6
+LINE = 22
+VECTOR = 96
+
+
+class ArithmeticPanel(DrawnPanel):
+    def least_size(self) -> tuple[float, float]:
+        data = self.document.frame.scene.data
+        return (850, 210) if data.is_two_class else (940, max(210, 112 + 20 * len(data.class_names)))
+
+    def draw(self, page: Page) -> None:
+        frame = self.document.frame
+        if not (state := frame.result.run):
+            page.say(frame.result.sentence)
+            return
+        top, update, data = (page.height - self.least_size()[1]) / 2, state.last, frame.scene.data
+        page.formula(page.width - MARGIN - 280, top + 26, _formula(update.rule if update else state.rule))
+        _heading(page, state, data, top + 26)
+        page.rule(MARGIN, top + 42, page.width - MARGIN, top + 42)
+        if update is None:
+            page.say("No step has been taken yet. Take one, and its arithmetic appears here.", top + 42)
+            return
+        if data.is_two_class:
+            (_online if update.sample else _batch)(page, update, top + 76)
+            _equation(page, update, page.width - MARGIN - 500, top + 76)
+        else:
+            _by_class(page, update, data, top + 64)
+        page.note(MARGIN, top + self.least_size()[1] - 12, _remark(update), key="remark")
+
+
+def _shown(value: float, scale: float = 0.0) -> str:
+    return brief(value if abs(value) > ROUNDING_NOISE * scale else 0.0, DIGITS)
+
+
+def _factor(value: float, digits: int = DIGITS) -> str:
+    return f"({brief(value, digits)})" if value < 0 else brief(value, digits)
+
+
+def _entries(values: Floats) -> list[str]:
+    return [_shown(value, float(np.abs(values).max())) for value in values.tolist()]
+
+
+def _tuple(values: Floats) -> str:
+    return f"({', '.join(_entries(values))})"
+
+
+def _is_normalised(rule: Rule) -> bool:
+    return rule.mode == "online" and rule.schedule == "normalised"
+
+
+def _formula(rule: Rule) -> str:
+    family = "perceptron" if rule.learner == "perceptron" else "step"
+    return f"{family}_{'normalised' if _is_normalised(rule) else rule.mode}"
+
+
+def _heading(page: Page, state: RunState, data: Dataset, baseline: float) -> None:
+    x = page.text(MARGIN, baseline, f"Step {state.step:,}", 14, bold=True, key="step") + 18
+    if not state.last:
+        return
+    if not (sample := state.last.sample):
+        page.text(x, baseline, "All the points at once", colour=page.theme.muted)
+        return
+    name = "A point" if sample.row is None else f"Point {sample.row + 1:,}"
+    text = (
+        f"{name} at {_tuple(np.array(sample.point))}, class {shortened(data.class_names[sample.label], 110)}"
+    )
+    page.link(QRectF(x - 5, baseline - 17, text_width(text) + 32, 25), sample.row)
+    page.entry(x, baseline, class_symbol(page.theme, sample.label), text, 13, "sample")
+
+
+def _online(page: Page, update: Update, y: float) -> None:
+    sample = update.sample
+    assert sample
+    g, t, error = float(sample.g[0]), float(sample.teacher[0]), float(sample.error[0])
+    page.text(page.formula(MARGIN, y, "input") + 7, y, _tuple(sample.x), key="x")
+    x = page.formula(MARGIN, y + 32, "output") + 7
+    page.text(x, y + 32, _shown(g), bold=True, key="g")
+    pairs = zip(update.old[0].tolist(), sample.x.tolist(), strict=True)
+    products = " + ".join(f"{_factor(w, 4)}·{_factor(entry, 4)}" for w, entry in pairs)
+    page.note(MARGIN + 14, y + 53, f"= {products}", key="products")
+    if update.rule.learner == "perceptron":
+        verdict = "wrong, so −t =" if error else "right, so"
+        text = f"The teacher says t = {_shown(t)}: {verdict}"
+        x = page.formula(page.text(MARGIN, y + 84, text, key="t") + 6, y + 84, "perceptron_error") + 7
+    else:
+        x = page.formula(MARGIN, y + 84, "error") + 7
+        x = page.text(x, y + 84, f"{_shown(g)} − {_factor(t)} =", key="t") + 5
+    page.text(x, y + 84, _shown(error, abs(t)), bold=True, key="error")
+
+
+def _batch(page: Page, update: Update, y: float) -> None:
+    is_perceptron = update.rule.learner == "perceptron"
+    page.formula(MARGIN, y, f"cost_{update.rule.learner}")
+    error = "eₚ is −t at a point that is wrong, and 0 at any other" if is_perceptron else "eₚ = g(xₚ) − tₚ"
+    text = f"The gradient of J is the sum of eₚ·(1, x₁, x₂) over the points, where {error}. It is a sum, not a mean."
+    page.paragraph(QRectF(MARGIN, y + 22, 290, 80), text, 13)
+
+
+def _equation(page: Page, update: Update, x: float, y: float) -> None:
+    """old − rate × error × input = new, in column vectors."""
+    sample, middle = update.sample, y + 16 + 1.5 * LINE + 5
+    rate = "ρ/‖x‖²" if _is_normalised(update.rule) else "rate ρ"
+    for place, name in enumerate(("w₀", "w₁", "w₂")):
+        page.note(x - 6, y + 32 + LINE * place, name, "right")
+
+    def sign(text: str) -> None:
+        nonlocal x
+        page.text(x + 10, middle, text, 15, page.theme.muted, align="centre")
+        x += 20
+
+    def scalar(caption: str, text: str, key: str) -> None:
+        nonlocal x
+        page.note(x + 33, y, caption, "centre")
+        page.text(x + 33, middle, text, 13 if text_width(text) < 74 else 11, align="centre", key=key)
+        x += 66
+
+    x = _vector(page, x, y, "old weights", update.old[0], "old")
+    sign("−")
+    scalar(rate, brief(update.rate, 5), "rate")
+    sign("×")
+    if sample:
+        scalar("error e", _factor(float(sample.error[0]), 5), "error factor")
+        sign("×")
+        x = _vector(page, x, y, "input", sample.x, "input")
+    else:
+        caption = "sum of partial sums" if update.rule.partial_sums else "summed gradient"
+        x = _vector(page, x + 20, y, caption, update.gradient[0], "gradient") + 20
+    sign("=")
+    _vector(page, x, y, "new weights", update.new[0], "new", page.theme.accent)
+
+
+def _vector(
+    page: Page, x: float, y: float, caption: str, values: Floats, key: str, colour: str = ""
+) -> float:
+    page.note(x + VECTOR / 2, y, caption, "centre")
+    top, bottom = y + 13, y + 19 + 3 * LINE
+    page.painter.setPen(pen(colour or page.theme.ink, page.theme.width(1.1)))
+    for edge, inward in ((x + 1, 5), (x + VECTOR - 1, -5)):
+        corners = [(edge + inward, top), (edge, top), (edge, bottom), (edge + inward, bottom)]
+        page.painter.drawPolyline(polygon(np.array(corners, float)))
+    for place, text in enumerate(_entries(values)):
+        size = 13 if text_width(text) < VECTOR - 10 else 11
+        baseline = y + 32 + LINE * place
+        page.text(x + VECTOR / 2, baseline, text, size, colour, bool(colour), "centre", f"{key} {place}")
+    return x + VECTOR
+
+
+def _by_class(page: Page, update: Update, data: Dataset, y: float) -> None:
+    """A line for each class's discriminant."""
+    sample: Sample | None = update.sample
+    columns = [("old weights (w₀, w₁, w₂)", "old", 220.0, [_tuple(row) for row in update.old])]
+    if sample:
+        for caption, key, values in (("g(x)", "g", sample.g), ("t", "t", sample.teacher)):
+            columns.append((caption, key, 40.0 if key == "t" else 84.0, _entries(values)))
+        columns.append(("error e", "error", 84.0, _entries(sample.error)))
+    gradients = [f"({', '.join(brief(value, 4) for value in row)})" for row in update.gradient.tolist()]
+    columns.append((f"e × {_tuple(sample.x)}" if sample else "summed gradient", "gradient", 180.0, gradients))
+    new = [_tuple(row) for row in update.new]
+    columns.append((f"new = old − {brief(update.rate, 5)} × that", "new", 220.0, new))
+    x, spare = (
+        MARGIN + 84.0,
+        (page.width - 2 * MARGIN - 84 - sum(column[2] for column in columns)) / len(columns),
+    )
+    pitch = min(26.0, (page.height - y - 34) / len(new))
+    for label, name in enumerate(data.class_names):
+        page.entry(MARGIN, y + pitch * (label + 1), class_symbol(page.theme, label), shortened(name, 58), 13)
+    for caption, key, width, texts in columns:
+        page.note(x, y, caption, key=f"{key} caption")
+        size = min(13, int(13 * (width + spare - 8) / max(map(text_width, texts))))
+        for label, text in enumerate(texts):
+            colour = page.theme.accent if key == "new" else ""
+            page.text(x, y + pitch * (label + 1), text, size, colour, key=f"{key} {label}")
+        x += width + spare
+
+
+def _remark(update: Update) -> str:
+    if update.mean is not None and update.scale is not None:
+        return f"These are the weights of the standardised inputs, (x − {_tuple(update.mean)}) / {_tuple(update.scale)}."
+    if update.rule.partial_sums and not update.sample and update.rule.learner == "widrow_hoff":
+        return "The mistake is on: every partial sum of the gradient is applied, not only the last."
+    if not update.rule.bias:
+        return "There is no bias, so the first input is 0."
+    return "To choose the next sample, select a point and press N." if update.sample else ""

@@ -1,0 +1,211 @@
+"""A view that is painted whole, and so looks the same on the screen and in a paper."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QHBoxLayout, QToolTip, QVBoxLayout, QWidget
+
+from core.arrays import Floats
+from core.studies import Unavailable
+
+from ..appearance import appearance
+from ..document import Document
+from ..theme import Theme, faded
+from ..widgets import as_tooltip
+from .page import Page, Spot, text_width
+from .panel import Panel
+from .study import Study
+
+Answer = TypeVar("Answer")
+REACH = 9
+STALE = "Updating: these numbers are out of date"
+
+
+def paint_page(
+    painter: QPainter,
+    area: QRectF,
+    theme: Theme,
+    least_size: tuple[float, float],
+    is_figure: bool,
+    draw: Callable[[Page], None],
+) -> Page:
+    """At the theme's scale, or as much smaller as it takes to fit."""
+    zoom = max(min(theme.scale, area.width() / least_size[0], area.height() / least_size[1]), 0.01)
+    page = Page(
+        painter, replace(theme, scale=1.0), area.width() / zoom, area.height() / zoom, zoom, is_figure
+    )
+    painter.save()
+    try:
+        painter.setClipRect(area)
+        painter.fillRect(area, QColor(theme.paper))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(area.topLeft())
+        painter.scale(zoom, zoom)
+        draw(page)
+    finally:
+        painter.restore()
+    return page
+
+
+def mark_stale(page: Page) -> None:
+    theme, half = page.theme, text_width(STALE) / 2 + 12
+    page.painter.fillRect(QRectF(0, 0, page.width, page.height), faded(theme.paper, 0.6))
+    page.shade(
+        QRectF(page.width / 2 - half, page.height / 2 - 14, 2 * half, 28), theme.wash(theme.alarm, 0.1)
+    )
+    page.text(page.width / 2, page.height / 2 + 5, STALE, colour=theme.alarm, align="centre", key="stale")
+
+
+class DrawnPanel(Panel):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.page: Page | None = None
+        """As it was last painted on the screen."""
+        self._controls: QWidget | None = None
+        self._dragging: Callable[[Floats], object] | None = None
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMouseTracking(True)
+        document.interrupted.connect(self._let_go)
+
+    def least_size(self) -> tuple[float, float]:
+        return 760, 210
+
+    def ask(self) -> None:
+        """Put the view's questions about `document.frame` to its studies."""
+
+    def draw(self, page: Page) -> None:
+        raise NotImplementedError
+
+    @property
+    def is_dragging(self) -> bool:
+        return self._dragging is not None
+
+    def study(self, job: Callable[..., Answer | Unavailable], pause_ms: int = 0) -> Study[Answer]:
+        return self.watch(Study(self, job, pause_ms))
+
+    def watch(self, study: Study[Answer]) -> Study[Answer]:
+        study.changed.connect(self.update)
+        self.studies.append(study)
+        return study
+
+    def answer(self, page: Page, study: Study[Answer], top: float = 0) -> Answer | None:
+        """If there is none, the page says why."""
+        if study.answer is None or isinstance(study.answer, Unavailable):
+            page.say(study.answer.sentence if study.answer else "Working…", top)
+            return None
+        return study.answer
+
+    def add_controls(self, *widgets: QWidget) -> None:
+        """In a column at the top right, and no part of an exported figure."""
+        self._controls = QWidget()
+        column = QVBoxLayout(self._controls)
+        column.setContentsMargins(0, 8, 12, 0)
+        column.setSpacing(4)
+        for widget in widgets:
+            column.addWidget(widget)
+        corner = QHBoxLayout(self)
+        corner.setContentsMargins(0, 0, 0, 0)
+        corner.addWidget(self._controls, alignment=Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight)
+
+    def refresh(self) -> None:
+        self.ask()
+        self.update()
+
+    def point(self) -> None:
+        self.update()
+
+    def paint_figure(self, painter: QPainter, area: QRectF, theme: Theme | None = None) -> None:
+        paint_page(painter, area, theme or appearance().theme, self.least_size(), True, self._fill)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            area, theme = QRectF(self.rect()), appearance().theme
+            self.page = paint_page(painter, area, theme, self.least_size(), False, self._fill)
+        said = (f"{key}: {text}" for key, text in self.page.texts.items() if text and "formula" not in key)
+        self.setAccessibleDescription("; ".join(said))
+
+    def _fill(self, page: Page) -> None:
+        if not page.is_figure:
+            page.hovered, page.selection = self.document.hovered, self.document.selection
+            if self._controls and self._controls.isVisible():
+                box = QRectF(self._controls.geometry())
+                page.controls = QRectF(box.topLeft() / page.zoom, box.size() / page.zoom)
+        self.draw(page)
+        if self.is_stale and "sentence" not in page.texts:
+            mark_stale(page)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        document, place = self.document, self._place(event.position())
+        extend = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        spots = self._spots_at(place)
+        if (row := self._row_at(place)) is not None:
+            document.select(np.setxor1d(document.selection, [row]) if extend else [row])
+        elif pressed := next((spot.pressed for spot in spots if spot.pressed), None):
+            pressed()
+            self.update()
+        elif dragged := next((spot.dragged for spot in spots if spot.dragged), None):
+            self._dragging = dragged
+            dragged(place)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        place = self._place(event.position())
+        if self._dragging:
+            self._dragging(place)
+            return
+        row, spots = self._row_at(place), self._spots_at(place)
+        self.document.hover(row)
+        if row is not None or any(spot.pressed for spot in spots):
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
+        elif any(spot.dragged for spot in spots):
+            self.setCursor(Qt.CursorShape.CrossCursor)
+        else:
+            self.unsetCursor()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._dragging:
+            self._let_go()
+            self.document.end_drag()
+            self.refresh()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        place = self._place(event.position())
+        for spot in self._spots_at(place):
+            if spot.wheeled:
+                spot.wheeled(place, event.angleDelta().y() / 120)
+                self.refresh()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.document.hover(None)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
+            spots = self._spots_at(self._place(QPointF(event.pos())))
+            tip = next((spot.tip for spot in spots if spot.tip), "")
+            QToolTip.showText(event.globalPos(), as_tooltip(tip), self)
+            return True
+        return super().event(event)
+
+    def _let_go(self) -> None:
+        self._dragging = None
+
+    def _place(self, position: QPointF) -> Floats:
+        return np.array([position.x(), position.y()]) / (self.page.zoom if self.page else 1.0)
+
+    def _spots_at(self, place: Floats) -> list[Spot]:
+        spots = self.page.spots if self.page else []
+        return [spot for spot in reversed(spots) if spot.box.contains(*place.tolist())]
+
+    def _row_at(self, place: Floats) -> int | None:
+        found = [(0.0, spot.row) for spot in self._spots_at(place) if spot.row is not None]
+        for places, rows in self.page.points if self.page else []:
+            if len(rows):
+                distances = np.hypot(*(places - place).T)
+                found.append((float(distances.min()), int(rows[distances.argmin()])))
+        distance, row = min(found, default=(np.inf, 0))
+        return row if distance <= REACH and row < len(self.document.scene.data) else None

@@ -1,0 +1,29 @@
+"""The typeset formulas of resources/formulas, in any colour and size."""
+
+import math
+from functools import lru_cache
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+
+from ..paths import RESOURCES
+
+
+@lru_cache(maxsize=128)
+def formula(name: str, colour: str) -> QSvgRenderer:
+    """Its view box has the baseline at y = 0."""
+    svg = (RESOURCES / "formulas" / f"{name}.svg").read_bytes()
+    return QSvgRenderer(svg.replace(b"<svg ", f'<svg fill="{colour}" '.encode(), 1))
+
+
+@lru_cache(maxsize=128)
+def formula_bitmap(name: str, colour: str, zoom: float) -> QPixmap:
+    """The screen draws a formula on every frame, and its outlines are slow to fill."""
+    renderer = formula(name, colour)
+    size = renderer.viewBoxF().size() * zoom
+    bitmap = QPixmap(math.ceil(size.width()), math.ceil(size.height()))
+    bitmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(bitmap) as painter:
+        renderer.render(painter, QRectF(0, 0, size.width(), size.height()))
+    return bitmap

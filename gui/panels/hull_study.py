@@ -1,0 +1,55 @@
+"""The hulls, worked out once for both the plane's layer and the linked view."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
+
+from ..canvas.layers.hulls import shows_hulls
+from ..canvas.picture import Picture
+from ..document import Document
+from ..solver import Frame
+from .study import Study
+
+if TYPE_CHECKING:
+    from core.studies.dual_geometry import DualGeometry, PlainHulls
+
+QUICK_POINTS = 500
+
+
+def hull_study(document: Document) -> "Study[DualGeometry | PlainHulls]":
+    from core.studies.dual_geometry import geometry_or_hulls
+
+    study = document.findChild(Study, "hulls") or Study(document, geometry_or_hulls)
+    study.setObjectName("hulls")
+    return study
+
+
+def ask_for_hulls(study: "Study[DualGeometry | PlainHulls]", frame: Frame) -> None:
+    study.ask(frame.scene, frame.result, at_once=len(frame.scene.data) <= QUICK_POINTS)
+
+
+class HullSource:
+    """The plane's side. It costs nothing until the hulls are first shown."""
+
+    def __init__(self, document: Document, plane: QWidget) -> None:
+        self._document, self._plane = document, plane
+        self.study: Study[DualGeometry | PlainHulls] | None = None
+
+    def supply(self, picture: Picture) -> None:
+        scene = self._document.scene
+        if not shows_hulls(scene):
+            if scene.view.panel != "hulls":
+                self.rest()
+            return
+        from core.studies import Unavailable
+
+        if not self.study:
+            self.study = hull_study(self._document)
+            self.study.changed.connect(self._plane.update)
+        ask_for_hulls(self.study, self._document.frame)
+        if not isinstance(self.study.answer, Unavailable):
+            picture.hulls, picture.hulls_are_stale = self.study.answer, self.study.is_stale
+
+    def rest(self) -> None:
+        if self.study:
+            self.study.rest()

@@ -1,0 +1,113 @@
+"""The dual as geometry: the hulls by themselves, and the numbers of their closest points."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from core.arrays import Indices
+from core.result import Result
+from core.scene import Scene
+from core.studies import DualGeometry
+from core.studies.dual_geometry import PlainHulls
+from core.text import number, vector
+from core.view import View
+
+from ..canvas.layers.hulls import draw_geometry
+from ..canvas.picture import Picture
+from ..canvas.symbols import class_symbol
+from ..document import Document
+from .chart import GUTTER, Chart, Scale
+from .drawn import DrawnPanel
+from .hull_study import ask_for_hulls, hull_study
+from .page import MARGIN, Page, shortened, text_width
+
+KEY = 400
+MOST_POINTS = 300
+
+
+class HullsPanel(DrawnPanel):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.chart = Chart()
+        self._hulls = hull_study(document)
+        self.watch(self._hulls)
+
+    def least_size(self) -> tuple[float, float]:
+        return 800, 225
+
+    def ask(self) -> None:
+        ask_for_hulls(self._hulls, self.document.frame)
+
+    def draw(self, page: Page) -> None:
+        geometry = self.answer(page, self._hulls)
+        if isinstance(geometry, PlainHulls):
+            page.say(geometry.sentence)
+        if not isinstance(geometry, DualGeometry):
+            return
+        scene, theme = self._hulls.scene, page.theme
+        data, rows = scene.data, self._rows(page, scene, geometry)
+        view = View().around(
+            np.vstack(geometry.reduced or geometry.hulls)
+            if len(data) > MOST_POINTS
+            else np.vstack(geometry.hulls)
+        )
+        left, right, bottom, top = view.bounds
+        across, up = (shortened(name, 120) for name in data.axis_names)
+        box = QRectF(GUTTER + 4, 28, page.width - KEY - GUTTER - 28, page.height - 54)
+        plot = self.chart.draw(page, box, Scale(left, right, across), Scale(bottom, top, up), view.equal_axes)
+        picture = Picture(
+            scene, Result("solved", ""), frozenset(), plot.viewport, theme, exact=page.is_figure
+        )
+        with plot.inside():
+            page.painter.translate(box.topLeft())
+            draw_geometry(page.painter, picture, geometry)
+        with plot.inside():
+            plot.points(data.X[rows, 0], data.X[rows, 1], data, rows, 4.0 if len(rows) <= 60 else 2.5)
+        x = page.width - KEY
+        page.paragraph(QRectF(x, 12, KEY - MARGIN, 52), geometry.sentence, 13, "remark")
+        if geometry.closest is not None:
+            _closest(page, geometry, x, 74)
+        elif len(geometry.witnesses):
+            _witnesses(page, scene, geometry, x, 74)
+        classes = [
+            (class_symbol(theme, label), shortened(data.class_names[label], 60)) for label in geometry.pair
+        ]
+        page.legend(x, min(page.height - 30, 220), [*classes, *picture.legend], page.width - 8)
+
+    def _rows(self, page: Page, scene: Scene, geometry: DualGeometry) -> Indices:
+        """Of many points, only those that prove something or are pointed at."""
+        count = len(scene.data)
+        if count <= MOST_POINTS:
+            return np.flatnonzero(np.isin(scene.data.y, geometry.pair))
+        margins = self.document.frame.result.margins
+        holding = margins.rows[margins.on_margin][:MOST_POINTS] if margins else []
+        hovered = [] if page.hovered is None else [page.hovered]
+        rows = np.concatenate([geometry.witnesses, holding, hovered, page.selection[:MOST_POINTS]]).astype(
+            np.intp
+        )
+        return np.unique(rows[rows < count])
+
+
+def _closest(page: Page, geometry: DualGeometry, x: float, y: float) -> None:
+    assert geometry.closest is not None and geometry.distance is not None
+    page.formula(x, y, "closest")
+    cells = [
+        ("c₋", vector(geometry.closest[0]), "negative"),
+        ("‖c₊ − c₋‖", number(geometry.distance, scale=float(np.abs(geometry.closest).max())), "distance"),
+        ("c₊", vector(geometry.closest[1]), "positive"),
+    ]
+    if geometry.mu is not None:
+        cells.append(("μ = 2C/Σα", number(geometry.mu), "mu"))
+    for place, (name, text, key) in enumerate(cells):
+        column, baseline = x + 200 * (place % 2), y + 38 + 24 * (place // 2)
+        page.text(column, baseline, name, colour=page.theme.muted)
+        page.text(column + (84 if place % 2 else 26), baseline, text, key=key)
+
+
+def _witnesses(page: Page, scene: Scene, geometry: DualGeometry, x: float, y: float) -> None:
+    page.text(x, y - 6, "No line separates even these", bold=True)
+    for place, row in enumerate(geometry.witnesses.tolist()):
+        text, baseline = f"Point {row + 1:,}  {vector(scene.data.X[row])}", y + 17 + 21 * place
+        page.link(QRectF(x - 3, baseline - 15, text_width(text) + 28, 21), row)
+        page.entry(
+            x, baseline, class_symbol(page.theme, int(scene.data.y[row])), text, 13, f"witness {place}"
+        )

@@ -1,0 +1,132 @@
+"""The losses against y·f(x), with the points on them."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPen
+
+from core.arrays import Floats
+from core.studies import Losses, losses
+from core.studies.losses import loss_functions, signed_margins
+from core.text import number
+
+from ..canvas.strokes import pen
+from ..canvas.symbols import Symbol, class_symbol
+from ..document import Document
+from .chart import GUTTER, Chart, Plot, Scale, scale_from_zero
+from .drawn import DrawnPanel
+from .page import MARGIN, Page, Spot, shortened
+from .study import is_quick
+
+KEY = 372
+STYLES: dict[str, tuple[str, tuple[float, ...]]] = {
+    "0-1": ("loss_zero_one", ()),
+    "Hinge": ("loss_hinge", ()),
+    "Squared hinge": ("loss_squared_hinge", (5, 2)),
+    "Squared error": ("loss_squared_error", (1.5, 2)),
+    "Log loss": ("loss_log", (6, 2, 1.5, 2)),
+    "Perceptron": ("loss_perceptron", (6, 2, 1.5, 2)),
+}
+
+
+class LossesPanel(DrawnPanel):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.chart = Chart()
+        self._losses = self.study(losses, pause_ms=30)
+        self._choice: tuple[str | None, str] | None = None
+        """The method's own loss, and the one that the user chose to see the points on in its place."""
+
+    def ask(self) -> None:
+        frame = self.document.frame
+        self._losses.ask(frame.scene, frame.result, at_once=is_quick(frame.scene))
+
+    def draw(self, page: Page) -> None:
+        if not (answer := self.answer(page, self._losses)):
+            return
+        own = answer.active or "Hinge"
+        chosen = self._choice[1] if self._choice and self._choice[0] == answer.active else own
+        loss = next((each for each in answer.losses if each.name == chosen), answer.losses[0])
+        left = -scale_from_zero([2, -answer.margins.min()]).high
+        right = scale_from_zero([3, answer.margins.max()]).high
+        top = scale_from_zero([4, loss.at_points.max()])
+        box = QRectF(MARGIN + GUTTER - 12, 30, page.width - KEY - GUTTER - 2 * MARGIN, page.height - 56)
+        plot = self.chart.draw(page, box, Scale(left, right, "m = y·f(x)"), Scale(top.low, top.high, "Loss"))
+        data = self._losses.scene.data
+        present = np.unique(data.y[answer.rows]).tolist()
+        names = [
+            (class_symbol(page.theme, label), shortened(data.class_names[label], 100)) for label in present
+        ]
+        page.legend(box.left() + 50, 22, names)
+        with plot.inside():
+            plot.upright(0, pen(page.theme.wash(page.theme.ink, 0.45), 1))
+            plot.upright(1, pen(page.theme.wash(page.theme.ink, 0.45), 1, (4, 4)))
+            for place, each in enumerate(answer.losses):
+                plot.curve(
+                    *_in_sight(plot, answer, each.curve), _stroke(page, place, each.name, each is loss)
+                )
+        pointed = self._pointed(page)
+        with plot.inside(12):
+            rows, m = answer.rows, answer.margins
+            if pointed and pointed[0] not in rows and pointed[0] < len(data):
+                rows, m = np.append(rows, pointed[0]), np.append(m, pointed[1])
+            plot.points(m, loss_functions(self._losses.scene)[loss.name](m), data, rows, _radius(len(rows)))
+        self._key(page, plot, answer, loss.name, pointed)
+
+    def _pointed(self, page: Page) -> tuple[int, float] | None:
+        """The hovered point, or the only selected one, and its y·f(x)."""
+        frame = self.document.frame
+        rows = page.selection if page.hovered is None else np.array([page.hovered])
+        if len(rows) != 1 or rows[0] >= len(frame.scene.data):
+            return None
+        rows, m = signed_margins(frame.scene, frame.result, rows)
+        return (int(rows[0]), float(m[0])) if len(rows) else None
+
+    def _key(
+        self, page: Page, plot: Plot, answer: Losses, chosen: str, pointed: tuple[int, float] | None
+    ) -> None:
+        left, right, theme = page.width - KEY, page.width - MARGIN, page.theme
+        pitch, y = 25.0, 22.0
+        page.note(right, y, "Sum", "right")
+        if pointed:
+            page.note(
+                right - 66, y, f"Point {pointed[0] + 1:,} at m = {number(pointed[1], scale=1)}", "right", "m"
+            )
+        for place, loss in enumerate(answer.losses):
+            y += pitch
+            box = QRectF(left - 7, y - 17, right - left + 14, pitch)
+            choose = partial(setattr, self, "_choice", (answer.active, loss.name))
+            page.spots.append(Spot(box, tip="Click to put the points on this curve", pressed=choose))
+            if loss.name == chosen:
+                page.shade(box, theme.wash(theme.ink, 0.06))
+            stroke = _stroke(page, place, loss.name, loss.name == chosen)
+            page.entry(left, y, stroke, loss.name, 13)
+            page.formula(left + 122, y, STYLES[loss.name][0], 0.88)
+            total = f"{loss.total:,.0f}" if loss.name == "0-1" else number(loss.total, scale=1)
+            page.text(right, y, total, bold=loss.name == answer.active, align="right", key=loss.name)
+            if pointed:
+                value = float(loss_functions(self._losses.scene)[loss.name](np.array([pointed[1]]))[0])
+                text = number(value, 3, scale=1)
+                page.text(right - 66, y, text, colour=theme.accent, align="right", key=f"{loss.name} here")
+                with plot.inside():
+                    plot.dots(pointed[1], value, Symbol("circle", 3, stroke.color().name()))
+        page.paragraph(
+            QRectF(left, y + 16, right - left, page.height - y - 16), answer.sentence, key="remark"
+        )
+
+
+def _in_sight(plot: Plot, answer: Losses, curve: Floats) -> tuple[Floats, Floats]:
+    """Dashes cost time even out of sight."""
+    near = np.convolve(curve <= plot.y.high, [1, 1, 1], "same") > 0
+    return answer.grid[near], curve[near]
+
+
+def _radius(count: int) -> float:
+    return 5.0 if count <= 60 else 4.0 if count <= 400 else 3.0
+
+
+def _stroke(page: Page, place: int, name: str, is_chosen: bool) -> QPen:
+    theme = page.theme
+    colour = (theme.ink, theme.pins[0], theme.pins[1], theme.pins[2], theme.pins[4])[place]
+    return pen(colour, theme.width(2.2 if is_chosen else 1.4), STYLES[name][1])

@@ -1,0 +1,220 @@
+"""The table of points: type them, sort them and copy them, with what the method makes of each."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QApplication, QCheckBox, QHBoxLayout, QSizePolicy, QVBoxLayout
+
+from core.arrays import Indices
+from core.studies import Unavailable
+from core.studies.columns import sorted_rows, table_text
+from core.studies.pair import solved_fit
+from core.text import counted
+
+from ..appearance import appearance
+from ..document import Document
+from ..theme import Theme
+from ..widgets import button, describe, label
+from .commands import KEEP_TIP, can_keep_support, keep_support
+from .drawn import STALE, mark_stale, paint_page
+from .page import Page, shortened
+from .panel import Panel
+from .study import Study, is_quick
+from .table_model import PointsModel
+from .table_view import LINE, PAD, PointsView, draw_line
+
+WIDTHS = {"row": 66, "x1": 92, "x2": 92, "class": 84, "y": 40, "case": 228}
+USUAL_WIDTH = 76
+
+
+class TablePanel(Panel):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.model = PointsModel(document)
+        self.view = PointsView(document, self.model)
+        self.view.setAccessibleName("Table of points")
+        self._order: Study[Indices] = Study(self, sorted_rows, pause_ms=30)
+        self._text: Study[str] = Study(self, table_text)
+        self.studies += [self._order, self._text]
+        self._sized: object = None
+        self._copied = 0
+        self._is_selecting = False
+        self._pointed: tuple[int | None, Indices] = (None, document.selection[:0])
+
+        self._alpha = QCheckBox("Size rings by α")
+        describe(self._alpha, "Size rings by α", "On the plane, a larger ring for a larger multiplier")
+        self._keep = button("Keep only the\nsupport vectors", KEEP_TIP, partial(keep_support, document))
+        self._keep.setAccessibleName("Keep only the support vectors")
+        self.remark = label(role="note", wraps=True)
+        self.remark.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.remark.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._lay_out()
+
+        self._alpha.clicked.connect(
+            lambda shown: document.adjust(lambda scene: scene.showing("alpha", shown))
+        )
+        self.view.horizontalHeader().sectionClicked.connect(self._sort_by)
+        self.view.horizontalHeader().sectionPressed.disconnect()
+        self.view.selectionModel().selectionChanged.connect(self._select)
+        self.view.copy_asked.connect(self.copy)
+        self.model.added.connect(self._unsort)
+        self._order.changed.connect(self.follow)
+        self._text.changed.connect(self._finish_copy)
+
+    @property
+    def _sort(self) -> tuple[str, bool] | None:
+        return self.model.sort_key
+
+    def _lay_out(self) -> None:
+        side = QVBoxLayout()
+        side.setContentsMargins(10, 10, 12, 4)
+        side.setSpacing(6)
+        side.addWidget(
+            button("Type a point", "Type its coordinates, then its class", self.view.type_new_point)
+        )
+        side.addWidget(
+            button("Copy the table", "The selected rows, or all of them, with every digit", self.copy)
+        )
+        side.addWidget(self._keep)
+        side.addWidget(self._alpha)
+        side.addWidget(self.remark, 1)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(4, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.view, 1)
+        layout.addLayout(side)
+
+    def refresh(self) -> None:
+        frame = self.document.frame
+        if self._sort:
+            self._order.ask(frame.scene, frame.result, *self._sort, at_once=is_quick(frame.scene))
+        self.follow()
+
+    def follow(self) -> None:
+        document, order, view = self.document, self._order.answer if self._sort else None, self.view
+        scene, frame = document.scene, document.frame
+        self.model.reload(order if isinstance(order, np.ndarray) else None)
+        view.is_stale = document.solver.lagging
+        self._size_columns()
+        for control in (self._keep, self._alpha):
+            control.setVisible(scene.method == "svm")
+        self._keep.setEnabled(can_keep_support(document))
+        self._alpha.setChecked("alpha" in scene.view.layers)
+        why = solved_fit(frame.scene, frame.result) if frame.scene.method == "svm" else None
+        if document.solver.lagging or self._order.is_stale:
+            self.remark.setText(STALE if document.solver.lagging else "Sorting…")
+        elif isinstance(why, Unavailable) and frame.result.status == "solved":
+            self.remark.setText("Choose a pair of classes to see α and ξ.")
+        else:
+            self.remark.setText("")
+        view.viewport().update()
+
+    def point(self) -> None:
+        """A point that is picked elsewhere is brought into sight."""
+        document, view, model = self.document, self.view, self.model
+        hovered, selection = self._pointed
+        self._pointed = document.hovered, document.selection
+        target = document.hovered if document.hovered != hovered and not view.underMouse() else None
+        if document.selection is not selection and not self._is_selecting and not self._is_typing:
+            self._is_selecting = True
+            view.selectionModel().clearSelection()
+            self._is_selecting = False
+            target = int(document.selection[0]) if len(document.selection) else target
+        if target is not None and not self._is_typing:
+            view.scrollTo(model.index(model.line_of(target), max(view.columnAt(0), 0)))
+        view.viewport().update()
+
+    @property
+    def _is_typing(self) -> bool:
+        return self.view.state() == PointsView.State.EditingState
+
+    def copy(self) -> None:
+        frame, selection = self.document.frame, self.document.selection
+        if not self.document.solver.is_current:
+            self.document.noted.emit("The table is still being worked out. Copy it in a moment.")
+            return
+        rows = self.model.rows_at(np.arange(self.model.count))
+        rows = rows[np.isin(rows, selection)] if len(selection) > 1 else rows
+        self._copied = len(rows)
+        self._text.rest()
+        self._text.ask(replace(frame.scene), frame.result, rows, at_once=len(rows) <= 2000)
+        if self._text.is_settled:
+            self._finish_copy()
+        else:
+            self.document.noted.emit(f"Copying {counted(len(rows), 'row')}…")
+
+    def _finish_copy(self) -> None:
+        text = self._text.answer
+        if self._text.is_settled and isinstance(text, str):
+            QApplication.clipboard().setText(text)
+            self.document.noted.emit(f"Copied {counted(self._copied, 'row')}.")
+            self._text.answer = None
+        elif self._text.is_settled and text:
+            self.document.complain(text.sentence)
+
+    def _select(self) -> None:
+        if self._is_selecting:
+            return
+        spans = [np.arange(span.top(), span.bottom() + 1) for span in self.view.selectionModel().selection()]
+        self._is_selecting = True
+        self.document.select(np.unique(self.model.rows_at(np.concatenate(spans))) if spans else [])
+        self._is_selecting = False
+
+    def _sort_by(self, place: int) -> None:
+        key = self.model.columns[place].key
+        # The support vectors and the worst points are what one looks for first.
+        descending = (
+            not self._sort[1] if self._sort and self._sort[0] == key else key in ("alpha", "slack", "case")
+        )
+        self._set_sort((key, descending))
+
+    def _unsort(self) -> None:
+        self._set_sort(None)
+
+    def _set_sort(self, sort: tuple[str, bool] | None) -> None:
+        if sort != self._sort:
+            self.model.sort_key = sort
+            self._order.rest()
+            self.view.horizontalHeader().viewport().update()
+            self.refresh()
+            if sort:
+                self.view.scrollToTop()
+
+    def _size_columns(self) -> None:
+        scale, keys = appearance().theme.scale, [column.key for column in self.model.columns]
+        if self._sized != (scale, keys):
+            self._sized = scale, keys
+            self.view.verticalHeader().setDefaultSectionSize(round(LINE * scale))
+            self.view.horizontalHeader().setStretchLastSection(False)
+            for place, key in enumerate(keys):
+                self.view.setColumnWidth(place, round(WIDTHS.get(key, USUAL_WIDTH) * scale))
+
+    def paint_figure(self, painter: QPainter, area: QRectF, theme: Theme | None = None) -> None:
+        """From the first line in sight, as many as fit. A short table is shown whole."""
+        width = sum(WIDTHS.get(column.key, USUAL_WIDTH) for column in self.model.columns) + 16
+        lines = self.model.count if self.model.count <= 24 else 10
+        paint_page(painter, area, theme or appearance().theme, (width, LINE * (lines + 2)), True, self._draw)
+
+    def _draw(self, page: Page) -> None:
+        model = self.model
+        widths = np.array([0, *(WIDTHS.get(column.key, USUAL_WIDTH) for column in model.columns)])
+        edges = (8 + widths.cumsum() * (page.width - 16) / widths.sum()).tolist()
+        room = round(page.height / LINE) - 2
+        first = min(max(self.view.rowAt(0), 0), max(model.count - room, 0))
+        lines = range(first, min(first + room, model.count))
+        for place, column in enumerate(model.columns):
+            x = edges[place] + PAD if column.words else edges[place + 1] - PAD
+            name = shortened(column.name, edges[place + 1] - edges[place] - 12)
+            page.text(x, LINE - 3, name, bold=True, align="left" if column.words else "right")
+        for line in lines:
+            draw_line(page, model, line, edges, 5 + LINE * (line - first + 1), False)
+        bottom = 6 + LINE * (len(lines) + 1)
+        for y in (LINE + 4, bottom):
+            page.rule(8, y, page.width - 8, y)
+        if len(lines) < model.count:
+            page.note(8 + PAD, bottom + 14, f"{len(lines)} of {counted(model.count, 'point')}")
+        if self.is_stale:
+            mark_stale(page)

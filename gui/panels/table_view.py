@@ -1,0 +1,146 @@
+"""The grid of the table: how its cells look, and how typing moves from one to the next."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QAbstractItemView,
+    QHeaderView,
+    QTableView,
+    QWidget,
+)
+
+from ..appearance import appearance
+from ..canvas.strokes import pen
+from ..canvas.symbols import class_symbol
+from ..document import Document
+from .drawn import paint_page
+from .page import NOTE, Page, shortened
+from .table_model import PointsModel
+
+LINE = 23
+PAD = 9
+X1, CLASS = 1, 3
+Hint = QAbstractItemDelegate.EndEditHint
+
+
+def draw_line(page: Page, model: PointsModel, line: int, edges: list[float], top: float, faint: bool) -> None:
+    """`edges` are the left edge of each column, then the right edge of the last."""
+    theme, baseline = page.theme, top + LINE / 2 + 4.5
+    for place, column in enumerate(model.columns):
+        text, left, right = model.text(line, place), edges[place] + PAD, edges[place + 1] - PAD
+        colour = theme.muted if column.key == "row" or (text == "0" and place > CLASS) else theme.ink
+        if faint and place > CLASS:
+            colour = theme.wash(theme.ink, 0.35).name()
+        if line == model.count and not text:
+            text, colour = {0: "New", 1: "…", 2: "…"}.get(place, ""), theme.muted
+        if column.key == "class" and (cell := model.cell(line, place)):
+            mark = class_symbol(theme, int(cell[0].values[cell[1]]), 4.8)
+            page.entry(left - 2, baseline, mark, shortened(text, right - left - 14), 13)
+        elif column.words:
+            page.text(left, baseline, shortened(text, right - left + PAD), colour=colour)
+        else:
+            page.text(right, baseline, text, 13 if len(text) < 12 else NOTE - 2, colour, align="right")
+
+
+class PointsView(QTableView):
+    copy_asked = Signal()
+
+    def __init__(self, document: Document, model: PointsModel) -> None:
+        super().__init__()
+        self._document, self._model = document, model
+        self.is_stale = False
+        self.page: Page | None = None
+        self.setModel(model)
+        self.setMouseTracking(True)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setMinimumSectionSize(1)
+        self.horizontalHeader().setStretchLastSection(True)
+        self.horizontalHeader().setHighlightSections(False)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+
+    def type_new_point(self) -> None:
+        index = self._model.index(self._model.count, X1)
+        self.setFocus()
+        self.setCurrentIndex(index)
+        self.edit(index)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """In one go: Qt would ask Python a dozen questions about each cell."""
+        with QPainter(self.viewport()) as painter:
+            area = QRectF(self.viewport().rect())
+            self.page = paint_page(painter, area, appearance().theme, (1, 1), False, self._draw)
+
+    def _draw(self, page: Page) -> None:
+        model, theme, zoom = self._model, page.theme, page.zoom
+        places = range(len(model.columns))
+        edges = [self.columnViewportPosition(place) / zoom for place in places]
+        edges.append(edges[-1] + self.columnWidth(places[-1]) / zoom if edges else 0)
+        first = max(self.rowAt(0), 0)
+        lines = range(first, min(first + int(page.height / LINE) + 2, model.count + 1))
+        chosen = np.isin(model.rows_at(np.array(lines)), self._document.selection).tolist()
+        for line, is_chosen in zip(lines, [*chosen, False], strict=False):
+            row = model.row_at(line)
+            box = QRectF(0, self.rowViewportPosition(line) / zoom, page.width, self.rowHeight(line) / zoom)
+            is_hovered = row is not None and row == self._document.hovered
+            if is_chosen or is_hovered:
+                page.painter.fillRect(box, theme.wash(theme.accent, 0.14 * is_chosen + 0.1 * is_hovered))
+                page.texts[f"lit {row}"] = ""
+            elif line % 2:
+                page.painter.fillRect(box, theme.wash(theme.ink, 0.028))
+            draw_line(page, model, line, edges, box.top(), self.is_stale)
+        if self.hasFocus() and self.currentIndex().isValid():
+            cell = QRectF(self.visualRect(self.currentIndex()))
+            page.painter.setPen(pen(theme.accent, 1.2))
+            page.painter.setBrush(Qt.BrushStyle.NoBrush)
+            page.painter.drawRoundedRect(
+                QRectF(cell.topLeft() / zoom, cell.size() / zoom).adjusted(1, 1, -1, -1), 3, 3
+            )
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._document.hover(self._model.row_at(self.rowAt(round(event.position().y()))))
+        super().mouseMoveEvent(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._document.hover(None)
+
+    def event(self, event: QEvent) -> bool:
+        # The window's one-key shortcuts give way to typing in a cell.
+        is_override = event.type() == QEvent.Type.ShortcutOverride
+        if is_override and isinstance(event, QKeyEvent) and (self._types(event) or self._copies(event)):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self._copies(event):
+            self.copy_asked.emit()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            if self.state() != QAbstractItemView.State.EditingState:
+                self.edit(self.currentIndex(), QAbstractItemView.EditTrigger.AllEditTriggers, None)
+        else:
+            super().keyPressEvent(event)
+
+    def closeEditor(self, editor: QWidget, hint: Hint) -> None:
+        """Tab and Enter go through x₁, x₂ and the class, and on to the next line."""
+        index, model = self.currentIndex(), self._model
+        super().closeEditor(editor, Hint.NoHint if hint == Hint.EditNextItem else hint)
+        if hint in (Hint.EditNextItem, Hint.SubmitModelCache) and index.isValid():
+            line, place = index.row(), index.column() + 1
+            if place > CLASS or not model.can_type(line, place):
+                line, place = min(line + 1, model.count), X1
+            self.setCurrentIndex(model.index(line, place))
+
+    def _copies(self, event: QKeyEvent) -> bool:
+        return event.matches(QKeySequence.StandardKey.Copy)
+
+    def _types(self, event: QKeyEvent) -> bool:
+        index, text = self.currentIndex(), event.text().strip()
+        commands = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
+        if not (text and text.isprintable()) or event.modifiers() & commands:
+            return False
+        can_type = self._model.can_type(index.row(), index.column())
+        return can_type and (index.column() == CLASS or text in "0123456789+-−.,")
