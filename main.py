@@ -7,7 +7,7 @@ from pathlib import Path
 
 COMMANDS = """commands:
   marginlab fit FILE [--json]       print the fit of a table or a scene
-  marginlab render FILE -o OUT      draw it as PNG, SVG or PDF, with no display
+  marginlab render FILE -o OUT      draw it as PNG, SVG, PDF or GIF, with no display
 Each has its own --help."""
 
 
@@ -56,9 +56,8 @@ def fit(arguments: list[str]) -> int:
 
 def render(arguments: list[str]) -> int:
     check_qt(needs_display=False)
-    from gui.files.render import add_render_arguments, run_render
-
     from core.files.command import add_scene_arguments
+    from gui.files.render import add_render_arguments, run_render
 
     parser = argparse.ArgumentParser(
         prog="marginlab render", description="Draw a table or a scene as a figure."

@@ -58,13 +58,15 @@ def paint_layers(
     legend.draw_legend(painter, picture)
 
 
-def paint_figure(painter: QPainter, area: QRectF, scene: Scene, result: Result, theme: Theme) -> None:
-    """The plane as a figure, clipped to `area`, with paths in place of bitmaps."""
+def paint_figure(
+    painter: QPainter, area: QRectF, scene: Scene, result: Result, theme: Theme, exact: bool = True
+) -> None:
+    """The plane as a figure, clipped to `area`. If `exact`, it has paths in place of bitmaps."""
     viewport = Viewport.of(scene.view, area.width(), area.height())
     in_sight = len(viewport.rows_in_sight(scene.data.X))
-    picture = Picture(scene, result, scene.view.layers, viewport, theme, in_sight, exact=True)
+    picture = Picture(scene, result, scene.view.layers, viewport, theme, in_sight, exact=exact)
     painter.save()
     painter.setClipRect(area)
     painter.translate(area.topLeft())
-    paint_layers(painter, picture, lambda: draw_points(painter, scene.data, viewport, theme, exact=True))
+    paint_layers(painter, picture, lambda: draw_points(painter, scene.data, viewport, theme, exact=exact))
     painter.restore()

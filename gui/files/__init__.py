@@ -1,36 +1,16 @@
-"""Opening, saving, recovering and exporting."""
+"""Opening, saving, recovering and exporting. Workers import this package, so it loads no Qt itself."""
 
-from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING
-
-from core.files.scenes import Contents
 
 if TYPE_CHECKING:
     from ..window import Window
+    from .hub import Files
 
 
-class Files:
-    def __init__(self, window: "Window") -> None:
-        self.window, self.document = window, window.document
+def install(window: "Window") -> "Files":
+    from .hub import Files
+    from .menus import add_commands
 
-    def open(self, path: Path) -> None:
-        pass
-
-    def start(self, path: Path | None) -> None:
-        pass
-
-    def open_contents(self, contents: Contents, then: Callable[[], object] = lambda: None) -> None:
-        """As an untitled document, once any unsaved work is settled. `then` runs only if it was opened."""
-        self.document.load(contents)
-        then()
-
-    def ask_export_path(self, title: str, suffix: str, then: Callable[[Path], object]) -> None:
-        """`suffix` is such as ".pdf". `then` runs only if a path is chosen."""
-        from .asking import ask_path_to_write
-
-        ask_path_to_write(self.window, title, "Untitled", suffix, then)
-
-
-def install(window: "Window") -> Files:
-    return Files(window)
+    files = Files(window)
+    add_commands(window.commands, files)
+    return files

@@ -1,20 +1,80 @@
 """Questions for the user. None of them stops the event loop: the answer comes as a call."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QVBoxLayout, QWidget
+
+from ..widgets import label
+
+Role = QDialogButtonBox.ButtonRole
+TABLES = "*.csv *.tsv *.txt *.tab *.dat *.data *.xlsx *.xlsm *.xls *.ods *.libsvm *.svm"
+OPENABLE = f"Scenes and tables (*.marginlab {TABLES});;Scenes and lessons (*.marginlab);;All files (*)"
+KINDS = {
+    "marginlab": "Marginlab scene",
+    "png": "PNG image",
+    "svg": "SVG drawing",
+    "pdf": "PDF document",
+    "gif": "GIF animation",
+    "csv": "Comma-separated values",
+    "libsvm": "LIBSVM data",
+}
+
+
+def ask(parent: QWidget, question: str, detail: str, answers: Mapping[str, Callable[[], object]]) -> None:
+    """The first answer is the safe one, which Enter gives. There is always Cancel as well."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle("Marginlab")
+    buttons = QDialogButtonBox()
+    buttons.addButton("Cancel", Role.RejectRole).setAutoDefault(False)
+    buttons.rejected.connect(dialog.reject)
+    for place, (text, then) in enumerate(answers.items()):
+        button = buttons.addButton(text, Role.DestructiveRole if place else Role.AcceptRole)
+        button.setAutoDefault(not place)
+        button.setDefault(not place)
+        button.clicked.connect(dialog.accept)
+        button.clicked.connect(lambda _=False, then=then: then())
+    layout = QVBoxLayout(dialog)
+    layout.setContentsMargins(22, 20, 22, 16)
+    layout.addWidget(label(question, "heading", wraps=True))
+    layout.addWidget(label(detail, "muted", wraps=True))
+    layout.addSpacing(12)
+    layout.addWidget(buttons)
+    dialog.setMinimumWidth(32 * dialog.fontMetrics().height() * 3 // 4)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()
+
+
+def ask_path_to_read(parent: QWidget, then: Callable[[Path], object]) -> None:
+    dialog = _file_dialog(parent, "Open a scene or a table", OPENABLE, then)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
+    dialog.open()
 
 
 def ask_path_to_write(
     parent: QWidget, title: str, name: str, suffix: str, then: Callable[[Path], object]
 ) -> None:
     suffix = suffix.removeprefix(".")
-    dialog = QFileDialog(parent, title, str(QSettings().value("folder", "")), f"*.{suffix}")
+    dialog = _file_dialog(parent, title, f"{KINDS[suffix]} (*.{suffix})", then)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
+    # A lesson's title may hold marks that no file name can.
+    name = re.sub(r'[\\/:*?"<>|]', "", name)[:80]
     dialog.selectFile(f"{name}.{suffix}")
-    dialog.fileSelected.connect(lambda path: then(Path(path)))
-    dialog.finished.connect(dialog.deleteLater)
     dialog.open()
+
+
+def _file_dialog(parent: QWidget, title: str, kinds: str, then: Callable[[Path], object]) -> QFileDialog:
+    dialog = QFileDialog(parent, title, str(QSettings().value("folder", "")), kinds)
+
+    def accept() -> None:
+        path = Path(dialog.selectedFiles()[0])
+        QSettings().setValue("folder", str(path.parent))
+        then(path)
+
+    dialog.accepted.connect(accept)
+    dialog.finished.connect(dialog.deleteLater)
+    return dialog

@@ -1,0 +1,84 @@
+"""A small card at the foot of the plane: what is being read or written, and that it is done."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QWidget
+
+from ..widgets import button, label
+
+NOTICEABLE_MS = 400
+FAREWELL_MS = 2500
+
+
+def show_fraction(bar: QProgressBar, fraction: float | None) -> None:
+    bar.setMaximum(0 if fraction is None else 100)
+    bar.setValue(round(100 * (fraction or 0)))
+
+
+class Activity(QFrame):
+    def __init__(self, over: QWidget) -> None:
+        super().__init__(over)
+        self.setObjectName("activity")
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.setCursor(Qt.CursorShape.ArrowCursor)
+        self._over = over
+        self._running: dict[object, tuple[str, Callable[[], None]]] = {}
+        """Each owner's text and its way to cancel. The newest is shown."""
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._show_work)
+        self.message = label()
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setFixedWidth(120)
+        self._cancel = button("Cancel", "Give this up. The scene stays as it is", self._cancel_newest)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(14, 8, 14, 8)
+        layout.setSpacing(12)
+        for widget in (self.message, self._bar, self._cancel):
+            layout.addWidget(widget)
+        self.hide()
+        over.installEventFilter(self)
+
+    def begin(self, owner: object, text: str, cancel: Callable[[], None]) -> None:
+        self._running[owner] = text, cancel
+        show_fraction(self._bar, None)
+        self._timer.start(0 if self.isVisible() else NOTICEABLE_MS)
+
+    def advance(self, owner: object, fraction: float | None) -> None:
+        if owner is next(reversed(self._running), None):
+            show_fraction(self._bar, fraction)
+
+    def end(self, owner: object) -> None:
+        self._running.pop(owner, None)
+        self._show_work()
+
+    def confirm(self, text: str) -> None:
+        self._show(text, is_working=False)
+        self._timer.start(FAREWELL_MS)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False
+
+    def _show_work(self) -> None:
+        if self._running:
+            self._show([*self._running.values()][-1][0], is_working=True)
+        else:
+            self.hide()
+
+    def _show(self, text: str, is_working: bool) -> None:
+        room = max(self._over.width() - 300, 200)
+        self.message.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room))
+        self._bar.setVisible(is_working)
+        self._cancel.setVisible(is_working)
+        self.show()
+        self._place()
+
+    def _place(self) -> None:
+        self.adjustSize()
+        self.move((self._over.width() - self.width()) // 2, self._over.height() - self.height() - 36)
+
+    def _cancel_newest(self) -> None:
+        if self._running:
+            [*self._running.values()][-1][1]()

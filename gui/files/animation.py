@@ -1,0 +1,110 @@
+"""An animated GIF of a stepped run, or of a sweep of C."""
+
+import io
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from core.analysis import analyse
+from core.files.command.options import DEFAULT_EPOCHS
+from core.methods.pins import description
+from core.progress import listening, report
+from core.result import Result
+from core.scene import METHOD_NAMES, Scene
+from core.studies.path import values_of_c
+
+from ..theme import THEMES, Theme
+from .drawing import Paint, plane, raster, start_qt
+from .jobs import write_bytes
+from .style import Style
+
+FRAMES = 49
+FRAME_MS, FIRST_FRAME_MS, LAST_FRAME_MS = 120, 600, 1800
+CAPTION_HEIGHT = 30
+
+
+def scenes_of(scene: Scene) -> list[Scene]:
+    """One for each frame. Raises a ValueError if there is nothing to animate."""
+    if scene.is_stepped:
+        epoch = len(scene.data) if scene.run.rule.mode == "online" else 1
+        return [scene.at_step(step) for step in _steps(scene.run.step or DEFAULT_EPOCHS * epoch)]
+    if scene.method == "logistic" or (scene.method == "svm" and scene.svm.margin != "hard"):
+        low, *_, high = values_of_c(scene.svm.C)
+        # Rounded, so that each caption is exactly true of its frame.
+        return [scene.with_svm(C=float(f"{C:.2g}")) for C in np.geomspace(low, high, FRAMES)]
+    name = "A hard margin" if scene.method == "svm" else METHOD_NAMES[scene.method]
+    raise ValueError(
+        f"{name} has nothing to animate. Choose a soft margin or logistic regression to sweep C, "
+        "or Widrow-Hoff or the perceptron to show a run."
+    )
+
+
+def captioned(scene: Scene, result: Result, theme: Theme) -> Paint:
+    """The plane, above a line that says which frame this is."""
+    title = description(scene.at_step(result.run.step) if result.run else scene)
+    readouts = {each.key: each.text for each in result.readouts}
+    if result.status != "solved":
+        outcome = result.sentence
+    else:
+        cost = f"J = {readouts['cost']}     " if result.run else ""
+        outcome = f"{cost}Errors: {readouts['errors']}"
+
+    def paint(painter: QPainter, area: QRectF) -> None:
+        painter.fillRect(area, QColor(theme.paper))
+        plane(scene, result, theme, exact=False)(painter, area.adjusted(0, 0, 0, -CAPTION_HEIGHT))
+        line = area.adjusted(8, area.height() - CAPTION_HEIGHT, -8, 0)
+        painter.setFont(theme.font(13, bold=True))
+        painter.setPen(QColor(theme.ink))
+        painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, title)
+        room = round(line.width()) - painter.fontMetrics().horizontalAdvance(title) - 16
+        painter.setFont(theme.font(13))
+        painter.setPen(QColor(theme.muted))
+        text = painter.fontMetrics().elidedText(outcome, Qt.TextElideMode.ElideRight, room)
+        painter.drawText(line, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, text)
+
+    return paint
+
+
+def write_animation(scene: Scene, style: Style, path: Path) -> Result:
+    """Returns the last frame's result."""
+    from PIL import Image
+
+    start_qt()
+    frames = []
+    for shown, result in _solved(scenes_of(scene)):
+        image = raster(captioned(shown, result, THEMES[style.theme]), QSize(*style.size), style.magnification)
+        image.convertTo(QImage.Format.Format_RGBX8888)
+        frame = Image.frombytes("RGB", style.size, bytes(image.constBits()), "raw", "RGBX")
+        frames.append(frame.quantize(255, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE))
+    report()
+    durations = [FIRST_FRAME_MS, *[FRAME_MS] * (len(frames) - 1)]
+    durations[-1] = LAST_FRAME_MS
+    content = io.BytesIO()
+    frames[0].save(content, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
+    write_bytes(scene, content.getvalue(), path)
+    return result
+
+
+def _steps(last: int) -> list[int]:
+    """Every step at first, then ever longer strides, since a run moves fastest at its start."""
+    steps = [0]
+    while steps[-1] < last:
+        start, remaining = max(steps[-1], 1), FRAMES - len(steps)
+        stride = last if remaining == 1 else round(start * (last / start) ** (1 / remaining))
+        steps.append(min(max(stride if steps[-1] else 1, steps[-1] + 1), last))
+    return steps
+
+
+def _solved(scenes: list[Scene]) -> Iterator[tuple[Scene, Result]]:
+    result = None
+    for index, scene in enumerate(scenes):
+        report(index / len(scenes))
+        # Each frame's own progress would send the bar back and forth.
+        with listening(lambda _: None):
+            result = analyse(scene, result)
+        yield scene, result
+        if result.status == "diverged":
+            return

@@ -1,0 +1,111 @@
+"""A figure as the bytes of a PNG, SVG or PDF. The window's worker and `marginlab render` both draw here."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication
+
+from core.analysis import analyse
+from core.progress import report
+from core.result import Result
+from core.scene import Scene
+
+from ..canvas.figure import paint_figure
+from ..canvas.strokes import pen
+from ..theme import THEMES, Theme
+from ..version import VERSION
+from .jobs import write_bytes
+from .style import Style
+
+Paint = Callable[[QPainter, QRectF], object]
+
+_NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+
+
+@cache
+def start_qt() -> object:
+    """For a process that has no window. The argument overrules QT_QPA_PLATFORM."""
+    return QApplication.instance() or QApplication(["marginlab", "-platform", "offscreen"])
+
+
+def draw_plane(scene: Scene, result: Result | None, style: Style) -> bytes:
+    """With no result given, the scene is solved here."""
+    start_qt()
+    return encoded(plane(scene, result or analyse(scene), THEMES[style.theme]), style)
+
+
+def write_plane(scene: Scene, result: Result | None, style: Style, path: Path) -> None:
+    write_bytes(scene, draw_plane(scene, result, style), path)
+
+
+def plane(scene: Scene, result: Result, theme: Theme, exact: bool = True) -> Paint:
+    def paint(painter: QPainter, area: QRectF) -> None:
+        paint_figure(painter, area, scene, result, theme, exact)
+        painter.setPen(pen(theme.rule, 1))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(area.adjusted(0.5, 0.5, -0.5, -0.5))
+
+    return paint
+
+
+def raster(paint: Paint, pixels: QSize, magnification: float) -> QImage:
+    image = QImage(pixels, QImage.Format.Format_RGB32)
+    image.fill(Qt.GlobalColor.white)
+    image.setDevicePixelRatio(max(magnification, 1))
+    # Qt takes a ratio below 1 for 1.
+    _paint_on(image, paint, QSizeF(pixels) / magnification, min(magnification, 1))
+    image.setDevicePixelRatio(1)
+    return image
+
+
+def encoded(paint: Paint, style: Style) -> bytes:
+    report()
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    {"png": _write_png, "svg": _write_svg, "pdf": _write_pdf}[style.format](buffer, paint, style)
+    content = bytes(buffer.data().data())
+    if style.format != "svg":
+        return content
+    # A viewer that lacks Inter should not fall back on a serif.
+    content = content.replace(b'font-family="Inter"', b'font-family="Inter, Helvetica, Arial, sans-serif"')
+    return _NOT_XML.sub(b" ", content)
+
+
+def _write_png(buffer: QBuffer, paint: Paint, style: Style) -> None:
+    image = raster(paint, QSize(*style.size), style.magnification)
+    # So that a word processor places it at the size of the PDF, with text of the same size.
+    dots_per_metre = round(style.magnification * 72 / 0.0254)
+    image.setDotsPerMeterX(dots_per_metre)
+    image.setDotsPerMeterY(dots_per_metre)
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+
+
+def _write_svg(buffer: QBuffer, paint: Paint, style: Style) -> None:
+    # SVG Tiny, the default, has no clipping.
+    svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    svg.setOutputDevice(buffer)
+    svg.setSize(QSize(*style.layout))
+    svg.setViewBox(QRect(0, 0, *style.layout))
+    svg.setDescription(f"Drawn by Marginlab {VERSION}")
+    _paint_on(svg, paint, QSizeF(*style.layout))
+
+
+def _write_pdf(buffer: QBuffer, paint: Paint, style: Style) -> None:
+    pdf, size = QPdfWriter(buffer), QSizeF(*style.layout)
+    pdf.setCreator(f"Marginlab {VERSION}")
+    pdf.setResolution(72)
+    pdf.setPageSize(QPageSize(size, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    pdf.setPageMargins(QMarginsF())
+    _paint_on(pdf, paint, size)
+
+
+def _paint_on(device: QPaintDevice, paint: Paint, size: QSizeF, scale: float = 1) -> None:
+    with QPainter(device) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(scale, scale)
+        paint(painter, QRectF(0, 0, size.width(), size.height()))

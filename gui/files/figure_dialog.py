@@ -1,0 +1,153 @@
+"""The choices for a figure or an animation, beside a preview of it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, QSizeF, Qt, QTimer
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QGridLayout,
+    QSpinBox,
+    QWidget,
+)
+
+from ..appearance import appearance
+from ..theme import THEMES, Theme
+from ..widgets import Segments, describe, label, side_by_side
+from .drawing import Paint
+from .style import LEAST_SIDE, MOST_SIDE, TEXT_SIZES, Style
+from .thumbnail import Thumbnail
+
+FORMATS = {
+    "png": ("PNG", "An image, for slides and web pages"),
+    "svg": ("SVG", "A vector drawing that can be edited"),
+    "pdf": ("PDF", "A vector drawing with its fonts, for a paper"),
+}
+
+
+@dataclass(frozen=True)
+class Subject:
+    """Something that can be exported."""
+
+    name: str
+    size: tuple[int, int]
+    preview: Callable[[Theme], Paint | None]
+    """None while its result is still being worked out."""
+
+
+class FigureDialog(QDialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        subjects: list[Subject],
+        style: Style,
+        answers: Mapping[str, Callable[[Subject, Style], object]],
+        about: str = "",
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._subjects, self._subject, self._style, self._about = subjects, subjects[0], style, about
+        self._thumbnail = Thumbnail("The figure")
+        self._note = label(role="note", wraps=True)
+        self._formats = Segments(FORMATS)
+        self._formats.chosen.connect(lambda value: self._change(format=value))
+        self._texts = Segments({key: (key.title(), f"{key.title()} text and marks") for key in TEXT_SIZES})
+        self._texts.chosen.connect(lambda value: self._change(text=value))
+        self._sides = [self._side(name) for name in ("Width", "Height")]
+        buttons = QDialogButtonBox()
+        buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
+        buttons.rejected.connect(self.reject)
+        for place, (text, answer) in enumerate(answers.items()):
+            role = QDialogButtonBox.ButtonRole.ActionRole if place else QDialogButtonBox.ButtonRole.AcceptRole
+            button = buttons.addButton(text, role)
+            button.setDefault(not place)
+            button.clicked.connect(partial(self._answer, answer))
+        grid = QGridLayout(self)
+        grid.setContentsMargins(18, 18, 18, 14)
+        grid.setHorizontalSpacing(18)
+        grid.setVerticalSpacing(12)
+        grid.addWidget(self._thumbnail, 0, 0)
+        grid.addWidget(self._form(), 0, 1)
+        grid.addWidget(buttons, 1, 0, 1, 2)
+        self.resize(920, 460)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        style = self._style
+        self._formats.show_value(style.format)
+        self._texts.show_value(style.text)
+        for box, side in zip(self._sides, style.size, strict=True):
+            with QSignalBlocker(box):
+                box.setValue(side)
+        is_vector = style.format in ("svg", "pdf")
+        self._note.setText(
+            "A vector drawing keeps these proportions, at any size." if is_vector else self._about
+        )
+        self._preview()
+
+    def _preview(self) -> None:
+        paint = self._subject.preview(THEMES[self._style.theme])
+        self._thumbnail.show_picture(paint, QSizeF(*self._style.layout))
+        if not paint:
+            QTimer.singleShot(100, self, self._preview)
+
+    def _form(self) -> QWidget:
+        holder = QWidget()
+        holder.setFixedWidth(round(290 * appearance().theme.scale))
+        form = QFormLayout(holder)
+        form.setContentsMargins(0, 0, 0, 0)
+        form.setSpacing(10)
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        if len(self._subjects) > 1:
+            subjects = _box(
+                "Figure", "The plane, or the open linked view", [each.name for each in self._subjects]
+            )
+            subjects.activated.connect(self._choose_subject)
+            form.addRow(label("Figure", "muted"), subjects)
+        if self._style.format in FORMATS:
+            form.addRow(label("Format", "muted"), self._formats)
+        themes = _box("Theme", "The figure's colours, whatever the window's are", list(THEMES))
+        themes.setCurrentText(self._style.theme)
+        themes.textActivated.connect(lambda name: self._change(theme=name))
+        form.addRow(label("Size", "muted"), side_by_side(*self._sides))
+        form.addRow(label("Text", "muted"), self._texts)
+        form.addRow(label("Theme", "muted"), themes)
+        form.addRow(self._note)
+        return holder
+
+    def _side(self, name: str) -> QSpinBox:
+        box = QSpinBox(minimum=LEAST_SIDE, maximum=MOST_SIDE[self._style.format], singleStep=100)
+        box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        box.setCorrectionMode(QSpinBox.CorrectionMode.CorrectToNearestValue)
+        box.setKeyboardTracking(False)
+        box.setSuffix(" px wide" if name == "Width" else " px high")
+        describe(box, name, f"The {name.lower()} in pixels, from {box.minimum()} to {box.maximum():,}")
+        box.valueChanged.connect(lambda: self._change(size=tuple(side.value() for side in self._sides)))
+        return box
+
+    def _choose_subject(self, index: int) -> None:
+        self._subject = self._subjects[index]
+        self._change(size=self._subject.size)
+
+    def _change(self, **changes: object) -> None:
+        self._style = replace(self._style, **changes)  # type: ignore[arg-type]
+        self._refresh()
+
+    def _answer(self, answer: Callable[[Subject, Style], object], _: bool = False) -> None:
+        for box in self._sides:
+            box.interpretText()
+        self.accept()
+        answer(self._subject, self._style)
+
+
+def _box(name: str, tip: str, options: list[str]) -> QComboBox:
+    box = QComboBox()
+    box.addItems(options)
+    describe(box, name, tip)
+    return box

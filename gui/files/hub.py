@@ -1,0 +1,158 @@
+"""What the window knows of its files from the start. The rest is imported when it is first used."""
+
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from PySide6.QtCore import QEvent, QMimeData, QObject, Qt
+from PySide6.QtGui import QDropEvent
+
+from core.files.scenes import Contents
+from core.scene import Scene
+
+from .jobs import Origin
+from .recovery import Recovery, Slot, abandoned
+from .style import Style
+
+if TYPE_CHECKING:
+    from ..window import Window
+    from .activity import Activity
+    from .lane import Lane
+
+LaneName = Literal["reading", "saving", "exporting"]
+
+
+class Files(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.window, self.document = window, window.document
+        self.origin = Origin()
+        self.figure_style = Style()
+        """As last chosen for the plane."""
+        self.recovery = Recovery(self, self.document, lambda: self.origin)
+        self._lanes: dict[LaneName, Lane] = {}
+        self._is_leaving = False
+        window.may_close = self._may_close
+        window.closed.connect(self._close)
+        window.setAcceptDrops(True)
+        window.installEventFilter(self)
+        self.document.changed.connect(self._show_title)
+        self._show_title()
+
+    @cached_property
+    def activity(self) -> "Activity":
+        from .activity import Activity
+
+        return Activity(self.window.plane)
+
+    @property
+    def busy(self) -> bool:
+        return any(lane.busy for lane in self._lanes.values())
+
+    def lane(self, name: LaneName) -> "Lane":
+        """Each has a process of its own, so that a long export holds up no save."""
+        from .lane import Lane
+
+        if name not in self._lanes:
+            self._lanes[name] = Lane(self.document, self.activity)
+        return self._lanes[name]
+
+    def start(self, path: Path | None) -> None:
+        """Open the file that was asked for, or else the newest work that a crash left behind."""
+        if path:
+            self.open(path, self._mention_abandoned)
+        elif slot := next(iter(abandoned()), None):
+            self.recover(slot)
+
+    def new(self) -> None:
+        self.replace_document(Contents(Scene().with_method(self.document.scene.method)), Origin())
+
+    def open(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
+        from .opening import open_path
+
+        open_path(self, path, then)
+
+    def open_contents(self, contents: Contents, then: Callable[[], object] = lambda: None) -> None:
+        """As a document with no file, once any unsaved work is settled. `then` runs only if it was opened."""
+        title = contents.lesson.title if contents.lesson else ""
+        self.replace_document(contents, Origin(title) if title else Origin(), then=then)
+
+    def receive(self, offered: QMimeData) -> None:
+        from .opening import receive
+
+        receive(self, offered)
+
+    def recover(self, slot: Slot) -> None:
+        from .opening import recover
+
+        recover(self, slot, self._mention_abandoned)
+
+    def ask_export_path(self, title: str, suffix: str, then: Callable[[Path], object]) -> None:
+        """`suffix` is such as ".pdf". `then` runs only if a path is chosen."""
+        from .asking import ask_path_to_write
+
+        ask_path_to_write(self.window, title, self.origin.name, suffix, then)
+
+    def replace_document(
+        self,
+        contents: Contents,
+        origin: Origin,
+        is_saved: bool = True,
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
+        from .saving import settle
+
+        def load() -> None:
+            self.window.player.pause()
+            self.window.banner.hide()
+            self.origin = origin
+            self.document.load(contents, is_saved)
+            then()
+
+        settle(self, load)
+
+    def note(self, message: str) -> None:
+        if message:
+            self.document.noted.emit(message)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not (isinstance(event, QDropEvent) and (event.mimeData().hasUrls() or event.mimeData().hasText())):
+            return False
+        # Never the proposed move, after which a spreadsheet would delete the cells.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        if event.type() == QEvent.Type.Drop:
+            self.receive(event.mimeData())
+        return True
+
+    def _mention_abandoned(self) -> None:
+        if abandoned():
+            banner = self.window.banner
+            so_far = banner.message.text() if banner.isVisible() else ""
+            self.note(f"{so_far} Other unsaved work is waiting under File › Recover unsaved work.".strip())
+
+    def _show_title(self) -> None:
+        # Qt shows the modified mark in place of [*], and a doubled one as it is.
+        title = f"{self.origin.name.replace('[*]', '[*][*]')}[*] — Marginlab"
+        if title != self.window.windowTitle():
+            self.window.setWindowTitle(title)
+        self.window.setWindowModified(self.document.is_modified)
+
+    def _may_close(self) -> bool:
+        is_writing = any(lane.busy for name, lane in self._lanes.items() if name != "reading")
+        if self._is_leaving or not (self.document.is_modified or is_writing):
+            return True
+        from .saving import settle
+
+        self.lane("exporting").after(lambda: settle(self, self._leave))
+        return False
+
+    def _leave(self) -> None:
+        self._is_leaving = True
+        self.window.close()
+
+    def _close(self) -> None:
+        self.recovery.close()
+        for lane in self._lanes.values():
+            lane.close()

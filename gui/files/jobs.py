@@ -1,0 +1,104 @@
+"""What a worker does with scene files and exported text. It loads no Qt."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from core.analysis import analyse
+from core.files.scenes import Contents, Lesson, read_contents, write_atomically, write_contents
+from core.result import Result
+from core.scene import Scene
+
+RECOVERY_WORK, RECOVERY_ORIGIN = "work.marginlab", "origin.json"
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a document came from."""
+
+    name: str = "Untitled"
+    path: str = ""
+    """The scene file that Save writes. A table is never written over, so it leaves this empty."""
+    stamp: int = 0
+    """When that file was last changed, as far as this window knows."""
+
+    @classmethod
+    def of(cls, path: Path) -> "Origin":
+        return cls(path.stem, str(path), path.stat().st_mtime_ns)
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """The system's reason alone, without its number. The caller names the file."""
+    try:
+        yield
+    except OSError as error:
+        raise ValueError(f"{error.strerror}.") from None
+
+
+@plain_errors()
+def read_scene(_: Scene, path: Path) -> tuple[Contents, Origin]:
+    origin = Origin.of(path)
+    return read_contents(path), origin
+
+
+@plain_errors()
+def write_scene(
+    scene: Scene, lesson: Lesson | None, slide: int | None, path: Path, stamp: int
+) -> Origin | None:
+    """None, with nothing written, if the file is no longer as `stamp` remembers it."""
+    if stamp and path.exists() and Origin.of(path).stamp != stamp:
+        return None
+    write_contents(path, Contents(scene, lesson, slide))
+    return Origin.of(path)
+
+
+@plain_errors()
+def write_recovery(
+    scene: Scene, lesson: Lesson | None, slide: int | None, folder: Path, origin: Origin
+) -> None:
+    write_atomically(folder / RECOVERY_ORIGIN, json.dumps(asdict(origin)).encode())
+    write_contents(folder / RECOVERY_WORK, Contents(scene, lesson, slide))
+
+
+def recovery_origin(folder: Path) -> Origin:
+    """The work matters more than its name, so a damaged note only makes it untitled."""
+    try:
+        return Origin(**json.loads((folder / RECOVERY_ORIGIN).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return Origin()
+
+
+@plain_errors()
+def write_bytes(_: Scene, content: bytes, path: Path) -> None:
+    write_atomically(path, content)
+
+
+def write_csv(scene: Scene, result: Result | None, path: Path) -> None:
+    from core.files.exports import CSV_ENCODING, points_csv
+
+    write_bytes(scene, points_csv(scene, result or analyse(scene)).encode(CSV_ENCODING, "replace"), path)
+
+
+def write_libsvm(scene: Scene, path: Path) -> None:
+    from core.files.exports import points_libsvm
+
+    write_bytes(scene, points_libsvm(scene).encode(), path)
+
+
+def cells(scene: Scene) -> str:
+    """The points, to paste into a spreadsheet."""
+    from core.files.tables import clipboard_text
+
+    data = scene.data
+    rows = zip(*data.X.T.tolist(), (data.class_names[label] for label in data.y.tolist()), strict=True)
+    return clipboard_text([*data.axis_names, "class"], rows)
+
+
+def script(scene: Scene, saved_as: str) -> str | None:
+    """None if the script would have to read a file, and there is none."""
+    from core.files.script import needs_saved_scene, python_script
+
+    return python_script(scene, saved_as) if saved_as or not needs_saved_scene(scene) else None

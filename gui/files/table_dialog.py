@@ -1,0 +1,159 @@
+"""The preview of a table: its first rows, a small scatter plot, and every guess open to correction."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QGridLayout,
+    QHBoxLayout,
+    QProgressBar,
+    QWidget,
+)
+
+from core.dataset import Dataset
+from core.result import Result
+from core.scene import Scene
+from core.text import counted
+
+from ..appearance import appearance
+from ..canvas.figure import paint_figure
+from ..widgets import label
+from ..worker.client import Worker
+from ..worker.wire import Failure
+from .activity import show_fraction
+from .reading import Format, Reading, Request, read_table
+from .table_parts import Choices, FirstRows
+from .thumbnail import Thumbnail
+
+Answer = Callable[[Dataset, str], object]
+"""It is given the points, and the note on how they were read."""
+
+
+class TableDialog(QDialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        worker: Worker,
+        request: Request,
+        reading: Reading,
+        answers: Mapping[str, Answer],
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._worker, self._request, self._reading = worker, request, reading
+        self.choices = Choices(self._choose_column, self._choose_classes, self._choose_format)
+        self.scatter = Thumbnail("The chosen points")
+        self.rows = FirstRows()
+        self.message = label(wraps=True)
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setFixedWidth(120)
+        buttons = QDialogButtonBox()
+        buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
+        buttons.rejected.connect(self.reject)
+        self._answers = [buttons.addButton(text, QDialogButtonBox.ButtonRole.AcceptRole) for text in answers]
+        for button, answer in zip(self._answers, answers.values(), strict=True):
+            button.clicked.connect(partial(self._answer, answer))
+        self._answers[0].setDefault(True)
+        self._lay_out(buttons)
+        worker.progressed.connect(self._show_progress)
+        self.finished.connect(worker.close)
+        self._show(request, reading)
+
+    def _lay_out(self, buttons: QWidget) -> None:
+        foot = QHBoxLayout()
+        foot.setSpacing(16)
+        foot.addWidget(self.message, 1)
+        foot.addWidget(self._bar)
+        foot.addWidget(buttons)
+        grid = QGridLayout(self)
+        grid.setContentsMargins(18, 18, 18, 14)
+        grid.setHorizontalSpacing(18)
+        grid.setVerticalSpacing(12)
+        grid.addWidget(self.scatter, 0, 0)
+        grid.addWidget(self.rows, 1, 0)
+        grid.addWidget(self.choices, 0, 1, 2, 1)
+        grid.addLayout(foot, 2, 0, 1, 2)
+        grid.setColumnStretch(0, 1)
+        grid.setRowStretch(0, 2)
+        grid.setRowStretch(1, 1)
+        self.resize(920, 580)
+
+    def _choose_column(self, place: int, column: int) -> None:
+        old = self._request.columns
+        # Choosing a column that is in use swaps the two.
+        x, y, label = (
+            column if at == place else old[place] if each == column else each for at, each in enumerate(old)
+        )
+        kept = self._request.kept if label == old[2] else None
+        self._ask(replace(self._request, columns=(x, y, label), kept=kept))
+
+    def _choose_classes(self, kept: tuple[str, ...]) -> None:
+        self._ask(replace(self._request, kept=kept))
+
+    def _choose_format(self, setting: str, value: object) -> None:
+        # Another sheet is another table, and all of it is guessed anew.
+        known = Format() if setting == "sheet" else self._request.format
+        request = replace(self._request, format=replace(known, **{setting: value}), kept=None)  # type: ignore[arg-type]
+        moves_columns = setting in ("sheet", "separator") or self._reading.data is None
+        self._ask(replace(request, columns=(None, None, None)) if moves_columns else request)
+
+    def _ask(self, request: Request) -> None:
+        self._request = request
+        self._set_ready(False, is_reading=True)
+        show_fraction(self._bar, None)
+        self._worker.submit(
+            read_table,
+            Scene(),
+            request,
+            done=partial(self._show, request),
+            failed=partial(self._fail, request),
+        )
+
+    def _fail(self, request: Request, failure: Failure) -> None:
+        chosen = {name: value for name, value in vars(request.format).items() if value is not None}
+        taken = replace(self._reading.format, **chosen)
+        self._show(
+            request, Reading(taken, self._reading.sheet_names, (), (), (None,) * 3, message=failure.message)
+        )
+
+    def _show(self, request: Request, reading: Reading) -> None:
+        if request is not self._request:
+            return
+        self._request, self._reading = replace(request, columns=reading.columns), reading
+        self.choices.show_reading(reading)
+        self.rows.show_reading(reading)
+        data = reading.data
+        self._set_ready(data is not None)
+        self.message.setProperty("role", "alarm" if data is None else "")
+        self.message.style().polish(self.message)
+        if data is None:
+            self.message.setText(reading.message)
+            self.scatter.show_picture(None)
+            return
+        self.message.setText(f"{counted(len(data), 'point')}. {reading.message}".strip())
+        scene = Scene(data).with_view(layers=frozenset({"grid"}))
+        scene, unfitted = replace(scene, view=scene.view.around(data.X, False)), Result("needs_data", "")
+        self.scatter.show_picture(
+            lambda painter, area: paint_figure(
+                painter, area, scene, unfitted, appearance().theme, exact=False
+            )
+        )
+
+    def _show_progress(self, fraction: float | None) -> None:
+        show_fraction(self._bar, fraction)
+
+    def _set_ready(self, is_ready: bool, is_reading: bool = False) -> None:
+        self._bar.setVisible(is_reading)
+        for button in self._answers:
+            button.setEnabled(is_ready)
+
+    def _answer(self, answer: Answer, _: bool = False) -> None:
+        assert self._reading.data is not None
+        self.accept()
+        answer(self._reading.data, self._reading.message)

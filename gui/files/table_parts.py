@@ -1,0 +1,166 @@
+"""The controls of a table's preview, and its first rows."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QColor, QIcon, QPixmap
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFormLayout,
+    QListWidget,
+    QListWidgetItem,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
+
+from core.files.tables import ENCODINGS, SEPARATORS
+
+from ..appearance import appearance
+from ..canvas.symbols import class_icon
+from ..widgets import describe, label
+from .reading import Reading
+
+COLUMNS = {
+    "Horizontal": "The column of numbers for the horizontal axis",
+    "Vertical": "The column of numbers for the vertical axis",
+    "Label": "The column that gives each point's class",
+}
+SETTINGS: dict[str, tuple[str, str, Mapping[Any, str]]] = {
+    "header": ("First row", "Whether the first row names the columns", {True: "Names", False: "Data"}),
+    "separator": ("Separator", "What stands between the cells of a row", SEPARATORS),
+    "decimal": ("Decimals", "The decimal mark", {".": "Point: 3.14", ",": "Comma: 3,14"}),
+    "encoding": ("Encoding", "Change this if the letters look wrong", ENCODINGS),
+}
+MOST_SHOWN_COLUMNS = 100
+MOST_SHOWN_LETTERS = 80
+NAME = Qt.ItemDataRole.UserRole
+
+
+class Choices(QWidget):
+    def __init__(
+        self,
+        choose_column: Callable[[int, int], None],
+        choose_classes: Callable[[tuple[str, ...]], None],
+        choose_format: Callable[[str, object], None],
+    ) -> None:
+        super().__init__()
+        self.setFixedWidth(round(290 * appearance().theme.scale))
+        self._form = QFormLayout(self)
+        self._form.setContentsMargins(0, 0, 0, 0)
+        self._form.setHorizontalSpacing(12)
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._sheet = self._add_box("Sheet", "The sheet of the workbook", partial(choose_format, "sheet"))
+        self._columns = [
+            self._add_box(name, tip, partial(choose_column, place))
+            for place, (name, tip) in enumerate(COLUMNS.items())
+        ]
+        self.classes = QListWidget(objectName="framed")
+        self.classes.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        self.classes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.classes.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        describe(self.classes, "Classes to keep", "Tick the classes to keep, up to eight")
+        self.classes.itemChanged.connect(lambda: choose_classes(self._ticked()))
+        self._add_heading("Classes to keep")
+        self._form.addRow(self.classes)
+        self._heading = self._add_heading("How it is read")
+        self._settings = {
+            setting: self._add_box(name, tip, partial(choose_format, setting))
+            for setting, (name, tip, _) in SETTINGS.items()
+        }
+
+    def show_reading(self, reading: Reading) -> None:
+        _fill(self._sheet, {name: name for name in reading.sheet_names}, reading.format.sheet)
+        self._form.setRowVisible(self._sheet, len(reading.sheet_names) > 1)
+        for box, column in zip(self._columns, reading.columns, strict=True):
+            _fill(box, dict(enumerate(reading.column_names)), column)
+        for setting, box in self._settings.items():
+            value = getattr(reading.format, setting)
+            _fill(box, SETTINGS[setting][2], value)
+            self._form.setRowVisible(box, value is not None)
+        self._form.setRowVisible(
+            self._heading, reading.format.header is not None or bool(reading.format.encoding)
+        )
+        with QSignalBlocker(self.classes):
+            self._show_classes(reading)
+
+    def _show_classes(self, reading: Reading) -> None:
+        # The rows stay if they can, and with them the scrolling and the keyboard's place.
+        if self.classes.count() != len(reading.classes):
+            self.classes.clear()
+            for _ in reading.classes:
+                self.classes.addItem(QListWidgetItem())
+        shown = reading.data.class_names if reading.data else ()
+        blank = QPixmap(64, 64)
+        blank.fill(Qt.GlobalColor.transparent)
+        for row, (name, count) in enumerate(reading.classes):
+            item, is_kept = self.classes.item(row), name in reading.kept
+            item.setText(f"{name[:MOST_SHOWN_LETTERS]}\u200e  ({count:,})")
+            item.setData(NAME, name)
+            item.setCheckState(Qt.CheckState.Checked if is_kept else Qt.CheckState.Unchecked)
+            has_symbol = is_kept and name in shown
+            item.setIcon(class_icon(appearance().theme, shown.index(name)) if has_symbol else QIcon(blank))
+
+    def _ticked(self) -> tuple[str, ...]:
+        items = map(self.classes.item, range(self.classes.count()))
+        return tuple(item.data(NAME) for item in items if item.checkState() == Qt.CheckState.Checked)
+
+    def _add_heading(self, text: str) -> QWidget:
+        heading = label(text, "heading")
+        heading.setContentsMargins(0, 8, 0, 0)
+        self._form.addRow(heading)
+        return heading
+
+    def _add_box(self, name: str, tip: str, chosen: Callable[[Any], None]) -> QComboBox:
+        box = QComboBox(placeholderText="Choose…")
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        describe(box, name, tip)
+        box.activated.connect(lambda: chosen(box.currentData()))
+        self._form.addRow(label(name, "muted"), box)
+        return box
+
+
+class FirstRows(QTableWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("framed")
+        self.setAccessibleName("The first rows")
+        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
+        self.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
+        self.setTabKeyNavigation(False)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.horizontalHeader().setMaximumSectionSize(400)
+        self.horizontalHeader().setDefaultAlignment(
+            Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        )
+
+    def show_reading(self, reading: Reading) -> None:
+        theme, chosen = appearance().theme, reading.columns
+        columns = [at for at in range(len(reading.column_names)) if at < MOST_SHOWN_COLUMNS or at in chosen]
+        self.clear()
+        self.setColumnCount(len(columns))
+        self.setRowCount(len(reading.rows))
+        self.setHorizontalHeaderLabels([reading.column_names[at][:MOST_SHOWN_LETTERS] for at in columns])
+        for place, column in enumerate(columns):
+            for row, cells in enumerate(reading.rows):
+                item = QTableWidgetItem(f"{cells[column][:MOST_SHOWN_LETTERS]} ")
+                item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+                if column in chosen:
+                    item.setBackground(theme.wash(theme.accent, 0.08))
+                else:
+                    item.setForeground(QColor(theme.muted))
+                self.setItem(row, place, item)
+        self.resizeColumnsToContents()
+
+
+def _fill(box: QComboBox, options: Mapping[Any, str], chosen: object) -> None:
+    box.clear()
+    for value, text in options.items():
+        box.addItem(text[:MOST_SHOWN_LETTERS], value)
+    box.setCurrentIndex(list(options).index(chosen) if chosen in options else -1)
