@@ -1,9 +1,11 @@
 """The Lessons menu."""
 
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.lesson_edits import current_slide, has_strayed, slides_of
+from core.scene import Scene
 
 from ..commands.table import Command, CommandTable
 
@@ -19,10 +21,18 @@ def add_commands(table: CommandTable, lessons: "Lessons") -> None:
 
         Gallery(window).open()
 
-    def export_handout() -> None:
-        from .handout import Handout
+    def export_handout(path: Path) -> None:
+        from .handout import write_handout
 
-        window.files.ask_export_path("Export the handout", ".pdf", partial(Handout, window))
+        window.files.lane("exporting").run(
+            f"Exporting “{path.name}”…",
+            f"“{path.name}” was not written.",
+            write_handout,
+            Scene(),
+            document.contents.lesson,
+            path,
+            done=lambda _: window.files.activity.confirm(f"Exported “{path.name}”"),
+        )
 
     def add_slide() -> None:
         slides.add()
@@ -145,7 +155,7 @@ def add_commands(table: CommandTable, lessons: "Lessons") -> None:
         Command(
             "handout",
             "Export a PDF handout…",
-            export_handout,
+            lambda: window.files.ask_export_path("Export the handout", ".pdf", export_handout),
             tip="Every slide with its caption, to print or to read",
             enabled=lambda: slides_of(document.contents),
         ),

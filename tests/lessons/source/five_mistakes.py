@@ -30,8 +30,8 @@ def lesson():
         slide(
             "The experiment",
             scene,
-            "Two Gaussians of 1,000 points each. The teacher gives A the signal 1 and B the signal 0, and the "
-            "weights start at (60, 4, −1). As usually written, this exercise holds five mistakes.",
+            "Two Gaussians of 1,000 points each. The teacher gives A the signal 1 and B the signal 0, and "
+            "the weights start at (60, 4, −1). As usually written, this exercise holds five mistakes.",
             "Press Play to see it done right: it ends with no errors.",
             "transport epoch cost errors",
         ),
@@ -67,14 +67,15 @@ def lesson():
             "Cure 2: halfway between the signals",
             after(50_000, mode="batch"),
             "With signals 1 and 0 the boundary belongs at g = 0.5. The very same weights now make no errors.",
-            "Choose the ±1 teacher and play. The weights change, but they end on the same line, now at g = 0.",
+            "Choose the ±1 teacher and play. The weights change, but they end on the same line, now at g = "
+            "0.",
             "teacher transport w b errors",
         ),
         slide(
             "Mistake 3: updating inside the sum",
             after(100, mode="batch", rate=1e-5, partial_sums=True),
-            "Indent the update into the loop that sums the gradient, and every partial sum is applied. That is "
-            "not steepest descent. On this sample, 100 steps happen to end with no errors.",
+            "Indent the update into the loop that sums the gradient, and every partial sum is applied. That "
+            "is not steepest descent. On this sample, 100 steps happen to end with no errors.",
             "It was luck. Set the seed to 2, reset and play: it diverges.",
             "transport sample_seed cost errors",
             panel="curve",
@@ -105,7 +106,7 @@ def lesson():
             after(100, mode="batch", rate=1e-6),
             "At ρ = 0.000001, just inside the limit, J falls at every step. But it falls slowly: after 100 "
             "steps a quarter of the points are still wrong.",
-            "Guess how many steps it takes to reach no errors, then play. It is over 3,000.",
+            "Play on. The last error lasts until about step 4,000.",
             "transport step cost errors",
             panel="curve",
             hide="errors",
@@ -115,7 +116,7 @@ def lesson():
             after(2000, rate=0.0008),
             "One online pass, in class order at ρ = 0.0008, leaves the bias at 27 where the optimum is 0.99. "
             "The bowl is a long ravine, about 1,900 times more curved across than along.",
-            "Press E for one more epoch at a time. Each one roughly halves the bias.",
+            "Press E for one more epoch at a time. Each one roughly halves the gap.",
             "transport epoch b errors",
             show="least_squares",
         ),

@@ -8,7 +8,9 @@ from .parts import points, slide
 
 A = [(1, 3), (3, 1), (0, 1), (-1, 2), (2, 0), (-1, 0)]
 B = [(4, 4), (6, 3), (5, 5), (7, 5), (8, 2), (8, 4)]
-TWELVE = points(*((*x, -1) for x in A), *((*x, +1) for x in B), bounds=(-2, 9, -1, 6.4)).with_svm(margin="hard")
+TWELVE = points(*((*x, -1) for x in A), *((*x, +1) for x in B), bounds=(-2, 9, -1, 6.4)).with_svm(
+    margin="hard"
+)
 # Example 7.1 of Li Hang's Statistical Learning Methods.
 THREE = points((3, 3, +1), (4, 3, +1), (1, 1, -1), bounds=(-0.5, 5.5, 0, 4.3)).with_svm(margin="hard")
 
@@ -28,7 +30,7 @@ def lesson():
             three_lines(),
             "All three lines make no errors. Which would you trust with a new point? The solid one keeps an "
             "empty band of width 1 around itself.",
-            "Drag its handles to make the empty band as wide as you can. Can you beat 2.8? Then reveal the "
+            "Drag its handles to make the empty band as wide as you can. Can you reach 2.5? Then reveal the "
             "optimum.",
             "optimum width errors",
             hide="normal",
@@ -73,9 +75,9 @@ def lesson():
         slide(
             "The KKT cases",
             THREE.with_data(THREE.data.added([(4, 2), (0, 1)], [1, 0])),
-            "At the optimum α (y·f(x) − 1) = 0 for every point. Beyond the margin, α must be 0. On the margin "
-            "it may be positive, but need not be: (4, 2) touches with α = 0.",
-            "In the table, change (4, 2) to (4, 1). Now it is needed, and (3, 3) is not.",
+            "At the optimum α (y·f(x) − 1) = 0 for every point. Beyond the margin, α must be 0. On the "
+            "margin it may be positive, but need not be: (4, 2) touches with α = 0.",
+            "In the table, change (4, 2) to (3, 2). Now it is needed, and (3, 3) is not.",
             "w b support",
             panel="table",
             hide="normal",

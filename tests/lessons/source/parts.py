@@ -14,4 +14,6 @@ def points(*rows, bounds):
 def slide(title, scene, caption, try_this, controls, panel=None, show="", hide=""):
     """`controls`, `show` and `hide` are keys with spaces between them."""
     layers = (scene.view.layers | set(show.split())) - set(hide.split())
-    return Slide(scene.with_view(layers=layers, panel=panel), title, caption, try_this, tuple(controls.split()))
+    return Slide(
+        scene.with_view(layers=layers, panel=panel), title, caption, try_this, tuple(controls.split())
+    )

@@ -33,7 +33,7 @@ def lesson():
             TEN,
             "Let a point fall short of its margin by ξ = 1 − y·f(x), and minimise ½‖w‖² + C Σξ. The point "
             "(3, 2) is inside the band but right: ξ = 0.5. The point (3, 1) is wrong: ξ = 2.",
-            "Drag (3, 1) towards its own class. Its slack shrinks, and once ξ < 1 it is no error.",
+            "Drag (3, 1) to the right. Its slack shrinks, and once ξ < 1 it is no error.",
             "w b slack errors",
             hide="normal",
         ),
@@ -50,8 +50,8 @@ def lesson():
         slide(
             "C is the price of slack",
             overlapping(Scene()).with_svm(C=0.01),
-            "When slack is cheap, a wide band is worth many violations. At C = 0.01 the band is 3.26 wide, and "
-            "78 of the 120 points are support vectors.",
+            "When slack is cheap, a wide band is worth many violations. At C = 0.01 the band is 3.26 wide, "
+            "and 78 of the 120 points are support vectors.",
             "Slide C up to 100. The band narrows, the total slack falls, and fewer points hold the line.",
             "C width slack support errors",
             hide="normal",
@@ -59,8 +59,8 @@ def lesson():
         slide(
             "L1 against L2, with an outlier",
             l2_beside_l1(),
-            "L1 pays Σξ, so no point pulls harder than C. L2 pays Σξ², so a point pulls with α = 2Cξ. The one "
-            "outlier turns the dashed L1 line by 14°, and the solid L2 line by 38°.",
+            "L1 pays Σξ, so no point pulls harder than C. L2 pays Σξ², so a point pulls with α = 2Cξ. The "
+            "one outlier turns the dashed L1 line by 14°, and the solid L2 line by 38°.",
             "Delete the outlier. The two lines nearly agree.",
             "margin width support",
             hide="normal",
@@ -78,8 +78,8 @@ def lesson():
         slide(
             "The losses compared",
             TEN,
-            "Each loss charges a point by its y·f(x). On this line the 0-1 loss totals 1, the hinge 2.5 and the "
-            "squared hinge 4.25. Only the squared error also charges for being too right.",
+            "Each loss charges a point by its y·f(x). On this line the 0-1 loss totals 1, the hinge 2.5 and "
+            "the squared hinge 4.25. Only the squared error also charges for being too right.",
             "Drag (7, 4) further to the right. Only the squared error grows.",
             "margin slack errors",
             panel="losses",
@@ -105,7 +105,7 @@ def lesson():
         slide(
             "The RBF kernel",
             shape("xor", Scene()),
-            "With K = exp(−γ‖x − z‖²), each support vector raises a bump around itself, and f is their sum "
+            "With K = exp(−γ‖x − z‖²), each support vector adds a bump of its own sign, and f is their sum "
             "plus b. At γ = 0.5, 26 of the 200 points draw this boundary.",
             "Raise γ to 30. The bumps shrink to islands, and most points become support vectors.",
             "gamma support errors",

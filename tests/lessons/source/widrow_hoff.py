@@ -10,7 +10,13 @@ from .parts import points, slide
 
 # Chosen so that X̃ᵀX̃ has the eigenvalues 4, 6 and 20, and the optimum is (0, 0.8, −0.2).
 SIX = points(
-    (1, -1, +1), (2, 2, +1), (-1, 1, -1), (1, 1, +1), (-2, -2, -1), (-1, -1, -1), bounds=(-3.5, 3.5, -2.9, 3.3)
+    (1, -1, +1),
+    (2, 2, +1),
+    (-1, 1, -1),
+    (1, 1, +1),
+    (-2, -2, -1),
+    (-1, -1, -1),
+    bounds=(-3.5, 3.5, -2.9, 3.3),
 )
 FAR = [(9, -2), (10, -1), (11, -2)]
 
@@ -51,7 +57,8 @@ def lesson():
             run(SIX, (0, 0, 1), 1, rate=0.1),
             "Take one point, as x̃ = (1, x₁, x₂), and subtract ρ (g − t) x̃ from the weights. At (1, −1) the "
             "error is −2, so with ρ = 0.1 they go from (0, 0, 1) to (0.2, 0.2, 0.8).",
-            "Work out the next step, on (2, 2), then take it. That point is already right, yet the line moves.",
+            "Work out the next step, on (2, 2), then take it. That point is already right, yet the line "
+            "moves.",
             "transport cost",
             panel="arithmetic",
             hide="least_squares normal errors",
@@ -60,7 +67,7 @@ def lesson():
             "Descent on the bowl",
             run(SIX, (0, 1, 2), 4, mode="batch", rate=0.02),
             "J is a bowl over the weights, with one lowest point. A batch step sums the updates of all six "
-            "points, and that sum leads straight downhill. Four steps take J from 37 to 2.74.",
+            "points, and that sum leads straight downhill. Four steps take J from 33 to 2.74.",
             "Press Play. Then click another start in the bowl, and play again: it ends in the same place.",
             "transport step cost least_cost",
             panel="weights",
@@ -69,8 +76,8 @@ def lesson():
         slide(
             "The rate and its limit",
             run(SIX, (0, 1, 2), 8, mode="batch", rate=0.09),
-            "Batch descent is stable only for ρ < 2/λ, where λ is the bowl's greatest curvature. Here λ = 20, "
-            "so the limit is 0.1. At 0.09 each step overshoots the valley, but J still falls.",
+            "Batch descent is stable only for ρ < 2/λ, where λ is the bowl's greatest curvature. Here λ = "
+            "20, so the limit is 0.1. At 0.09 each step overshoots the valley, but J still falls.",
             "Set ρ to 0.11 and play: the run diverges.",
             "transport rate cost",
             panel="weights",
@@ -79,8 +86,8 @@ def lesson():
         slide(
             "Batch against online",
             run(SIX, (0, 1, 2), 36, rate=0.08),
-            "An online step heeds one point, so it can raise J. At a fixed rate the weights circle the optimum "
-            "for ever, and J stays above its least value, 0.2.",
+            "An online step heeds one point, so it can raise J. At a fixed rate the weights circle the "
+            "optimum for ever, and J stays above its least value, 0.2.",
             "Play a while. Then switch to Batch and play on: J settles at 0.2.",
             "mode transport step cost",
             panel="curve",
@@ -107,8 +114,8 @@ def lesson():
         slide(
             "Three classes, and masking",
             run(three_in_a_row(Scene()), step=2000, mode="batch"),
-            "Each class gets its own g, and the largest wins. For the middle class the best g is nearly flat, "
-            "so it is seldom the largest: 38 of its 40 points are lost.",
+            "Each class gets its own g, and the largest wins. For the middle class the best g is nearly "
+            "flat, so it is seldom the largest: 38 of its 40 points are lost.",
             "Switch to the SVM. It parts the classes pair by pair, with no errors.",
             "method errors",
             hide="least_squares previous",

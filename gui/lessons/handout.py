@@ -1,0 +1,81 @@
+"""A lesson as a PDF, with vector figures and real text. It is a job for a worker, not for the window."""
+
+import time
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QCoreApplication, QRectF
+from PySide6.QtGui import QPainter
+
+from core.files.scenes import Contents, Lesson
+from core.progress import report
+from core.scene import Scene, Slide
+
+from ..document import Document
+from ..files.drawing import plane, start_qt
+from ..files.jobs import write_bytes
+from ..panels.drawer import Drawer
+from ..theme import LIGHT
+from .notes import unbroken
+from .pages import Pages, Paragraph
+
+PLANE_ALONE, PLANE_OVER_VIEW, VIEW = 400, 215, 215
+
+
+def write_handout(scene: Scene, lesson: Lesson, path: Path) -> None:
+    start_qt()
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    # The linked views draw from a document, so each slide passes through one.
+    document = Document(Scene())
+    drawer = Drawer(document)
+    with closing(document.solver), closing(Pages(buffer, lesson.title)) as pages:
+        for index, slide in enumerate(lesson.slides):
+            document.load(Contents(slide.scene))
+            _wait(lambda: _is_settled(document, drawer), index / len(lesson.slides))
+            _add_slide(pages, index + 1, slide, document, drawer)
+            drawer.rest()
+    write_bytes(scene, bytes(buffer.data().data()), path)
+
+
+def _is_settled(document: Document, drawer: Drawer) -> bool:
+    return drawer.panel.is_settled if drawer.panel else document.solver.is_current
+
+
+def _wait(condition: Callable[[], bool], fraction: float) -> None:
+    report(fraction)
+    while not condition():
+        time.sleep(0.005)
+        QCoreApplication.processEvents()
+        report(fraction)
+
+
+def _add_slide(pages: Pages, number: int, slide: Slide, document: Document, drawer: Drawer) -> None:
+    result, panel = document.frame.result, drawer.panel
+    numbers = [
+        f"{each.name}: {each.text}".replace(" ", "\u00a0")
+        for each in result.readouts
+        if slide.controls is None or each.key in slide.controls
+    ]
+    title = Paragraph(f"{number}.  {slide.title}", LIGHT.font(20, bold=True))
+    words = [
+        Paragraph("      ".join(numbers) or result.sentence, LIGHT.font(13), LIGHT.muted),
+        Paragraph(unbroken(slide.caption), LIGHT.font(16)),
+        Paragraph(slide.try_this and f"Try this: {unbroken(slide.try_this)}", LIGHT.font(16), LIGHT.accent),
+    ]
+    figure = plane(slide.scene, result, replace(LIGHT, scale=1.0 if panel else 1.1))
+
+    def view(painter: QPainter, area: QRectF) -> None:
+        assert panel
+        panel.paint_figure(painter, area, LIGHT)
+
+    figures = [(figure, PLANE_OVER_VIEW), (view, VIEW)] if panel else [(figure, PLANE_ALONE)]
+    pages.keep_together(sum(each.height for each in (title, *words)) + sum(size for _, size in figures))
+    pages.write(title)
+    for paint, height in figures:
+        pages.draw(paint, height)
+    for paragraph in words:
+        pages.write(paragraph)
+    pages.skip(22)

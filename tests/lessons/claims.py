@@ -1,0 +1,103 @@
+"""Holds a shipped slide's words against what its scene computes."""
+
+import re
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from core.analysis import analyse
+from core.files.scenes import read_contents
+
+from .source import FOLDER, LESSONS
+
+
+@cache
+def shipped(number):
+    return read_contents(FOLDER / list(LESSONS)[number - 1]).lesson
+
+
+class Claims:
+    def __init__(self, slide):
+        self.scene, self.result = slide.scene, analyse(slide.scene)
+        self.controls = slide.controls
+        self._text = f"{slide.caption} {slide.try_this}"
+        self._unchecked = self._text
+
+    def __call__(self, words, *facts):
+        """The slide says these very words, and each of the facts bears them out."""
+        assert facts
+        self.passing(words)
+        for place, fact in enumerate(facts, 1):
+            assert np.all(fact), f"Fact {place} does not bear out “{words}”."
+
+    def passing(self, words):
+        """A question, an instruction or a definition: nothing to compute."""
+        assert self._text.count(words) == 1, f"The slide does not say “{words}” exactly once."
+        start = self._text.index(words)
+        self._unchecked = self._unchecked[:start] + " " * len(words) + self._unchecked[start + len(words) :]
+
+    @property
+    def unchecked(self):
+        return re.findall(r"\w+", self._unchecked)
+
+
+@contextmanager
+def slide(lesson, number):
+    """Every word of the slide must be accounted for, so that no claim can be added without a check."""
+    says = Claims(shipped(lesson).slides[number - 1])
+    yield says, says.scene, says.result
+    assert not says.unchecked
+
+
+def near(value, expected, within=1e-8):
+    return np.allclose(value, expected, rtol=0, atol=within)
+
+
+def rounds_to(value, shown):
+    """`shown` is text, so that it tells how many decimals to compare."""
+    return f"{value:.{len(shown.partition('.')[2])}f}" == shown
+
+
+def row(scene, place):
+    (index,) = np.flatnonzero((place == scene.data.X).all(axis=1))
+    return int(index)
+
+
+def dragged(scene, place, to):
+    return scene.with_data(scene.data.moved([row(scene, place)], [to]))
+
+
+def state(scene, steps=0):
+    """The run after that many more steps."""
+    return analyse(scene.at_step(scene.run.step + steps)).run
+
+
+def weights(scene, steps=0):
+    return state(scene, steps).weights[0]
+
+
+def started(scene, start):
+    return replace(scene, run=scene.run.with_start([start]))
+
+
+def costs(scene, steps):
+    """J at each of these steps, counted from the start."""
+    return np.array([analyse(scene.at_step(step)).run.cost for step in steps])
+
+
+def fit(scene):
+    return analyse(scene).svm.fit
+
+
+def errors(scene):
+    return len(analyse(scene).wrong)
+
+
+def augmented(scene):
+    return np.column_stack([np.ones(len(scene.data)), scene.data.X])
+
+
+def angle(line):
+    return np.degrees(np.arctan2(line.w[1], line.w[0]))
