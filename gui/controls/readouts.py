@@ -20,7 +20,7 @@ class Readouts(QWidget):
     def text(self, key: str) -> str | None:
         """What the screen says."""
         keys = [readout.key for readout in self._shown]
-        return self._lines[keys.index(key)][1].text() if key in keys else None
+        return self._lines[keys.index(key)][1].text() if key in keys and self.isVisible() else None
 
     def show_readouts(self, readouts: list[Readout]) -> None:
         before, self._shown = self._shown, readouts

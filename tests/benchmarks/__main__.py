@@ -4,7 +4,7 @@ import argparse
 import importlib
 import sys
 
-NAMES = ["solver", "stepping", "kernel", "reading", "frame", "start"]
+NAMES = ["solver", "stepping", "kernel", "reading", "frame", "memory", "start"]
 
 
 def main():

@@ -1,0 +1,132 @@
+"""From the user's hand to the painted picture, in the whole window."""
+
+import time
+import warnings
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from sklearn.svm import SVC, LinearSVC
+
+from core import Rbf
+
+from .stage import circling, drag_times, frame_times, real_window, scene_of
+from .timing import Row, median_ms
+
+SIXTY = 1000 / 60
+
+
+def rows():
+    with real_window() as user:
+        yield from drags(user)
+        yield from gestures(user)
+        yield from linked_views(user)
+
+
+def drags(user):
+    for n, target in [(200, 5), (2000, 5), (20_000, 15), (100_000, 30), (1_000_000, None)]:
+        user.begin_with(scene := scene_of(n))
+        ours = float(np.median(drag_times(user, 120 if n < 10**6 else 40)))
+        peer = fit_ms(scene.data) + redraw_ms(scene.data, user.result, user.plane)
+        yield Row(f"Drag, {n:,} points", ours, "scikit-learn and matplotlib", peer, target)
+        if n >= 100_000:
+            rate = 60 if n == 100_000 else 20
+            yield Row(f"Drag, {n:,} points", ours, f"{rate} frames a second", 1000 / rate, 1)
+    user.begin_with(scene_of(2000).with_svm(kernel=Rbf(0.5)))
+    yield Row(
+        "Drag, RBF, 2,000 points", float(np.median(drag_times(user, 120))), "60 frames a second", SIXTY, 1
+    )
+
+
+def gestures(user):
+    user.begin_with(scene_of(20_000))
+    empty = empty_pan_ms(user.plane)
+    corner, middle = user.at(user.plane.stage.viewport.place((90, 90))), user.at((0, 0))
+
+    def row(name, times):
+        slow = float(np.percentile(times, 95))
+        return Row(
+            f"{name}, 20,000 points, 95th percentile", slow, "median empty pyqtgraph pan", empty, 1 / 3
+        )
+
+    user.press(corner)
+    yield row("Pan", frame_times(user, lambda i: user.move(circling(corner, i)), 200))
+    user.release(corner)
+    user.key("F")
+    yield row("Zoom", frame_times(user, lambda i: user.wheel(middle, 1 if i % 20 < 10 else -1), 200))
+    notches = [user.on("Penalty C slider", 0.2 + 0.015 * abs(i % 80 - 40)) for i in range(201)]
+    user.press(notches[0])
+    yield row("C slider", frame_times(user, lambda i: user.move(notches[i + 1]), 200))
+    user.release(notches[-1])
+    user.key("2")
+    # Play's own stride at 20 epochs a second, without the wait for its clock.
+    yield row("Widrow-Hoff play", frame_times(user, lambda i: user.window.player.step(6667), 200))
+
+
+def linked_views(user):
+    from gui.panels import PANELS
+
+    for spec in PANELS:
+        scene = scene_of(2000).with_view(panel=spec.key)
+        if "svm" in spec.methods:
+            user.begin_with(scene)
+            name, times = "Drag", drag_times(user, 120)
+        else:
+            user.begin_with(scene.with_method("widrow_hoff"))
+            name, times = "Play", frame_times(user, lambda i: user.window.player.step(667), 120)
+        yield Row(
+            f"{name}, 2,000 points, “{spec.title}” open",
+            float(np.median(times)),
+            "60 frames a second",
+            SIXTY,
+            1,
+        )
+
+
+def fit_ms(data):
+    """The faster of scikit-learn's two. SVC takes minutes beyond 20,000 points."""
+    peers = [LinearSVC(loss="hinge")] + [SVC(kernel="linear")] * (len(data) <= 20_000)
+    with warnings.catch_warnings(action="ignore"):
+        return min(median_ms(lambda peer=peer: peer.fit(data.X, data.y)) for peer in peers)
+
+
+def redraw_ms(data, result, plane):
+    """Points, rings and three lines, updated in place. It draws no slack and never reaches the screen."""
+    canvas = FigureCanvasAgg(Figure(figsize=(plane.width() / 100, plane.height() / 100), dpi=100))
+    axes = canvas.figure.subplots()
+    groups = [data.X[data.y == 0], data.X[data.y == 1], data.X[result.margins.rows]]
+    styles = [{"marker": "o"}, {"marker": "^"}, {"facecolors": "none", "edgecolors": "black"}]
+    scatters = [axes.scatter(*X.T, **style) for X, style in zip(groups, styles, strict=True)]
+    (w1, w2), xs = result.line.w, np.array([-2.0, 2.0])
+    for level in (-1, 0, 1):
+        axes.plot(xs, (level - result.line.b - w1 * xs) / w2)
+    canvas.draw()
+
+    def redraw():
+        for scatter, X in zip(scatters, groups, strict=True):
+            scatter.set_offsets(X)
+        canvas.draw()
+
+    return median_ms(redraw)
+
+
+def empty_pan_ms(plane):
+    import pyqtgraph as pg
+    from PySide6.QtCore import QCoreApplication
+    from PySide6.QtTest import QTest
+
+    plot = pg.PlotWidget()
+    plot.resize(plane.size())
+    plot.show()
+    QTest.qWaitForWindowExposed(plot)
+    times = []
+    for i in range(200):
+        began = time.perf_counter()
+        plot.getViewBox().setRange(xRange=(i / 50, i / 50 + 10), yRange=(i / 70, i / 70 + 8), padding=0)
+        plot.scene().prepareForPaint()
+        QCoreApplication.processEvents()
+        times.append(1000 * (time.perf_counter() - began))
+    plot.close()
+    plane.window().activateWindow()
+    QTest.qWaitForWindowActive(plane.window())
+    return float(np.median(times))

@@ -1,0 +1,87 @@
+"""A real window to measure, and a hand that drives it."""
+
+import gc
+import math
+import os
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+
+import numpy as np
+
+from core import Dataset, Scene
+
+from .timing import gaussians
+
+SIZE = (1600, 900)
+
+
+def private_environment(folder):
+    """On the display if there is one, and with settings of its own."""
+    has_display = sys.platform != "linux" or "DISPLAY" in os.environ or "WAYLAND_DISPLAY" in os.environ
+    return {"XDG_CONFIG_HOME": folder, "XDG_DATA_HOME": folder} | (
+        {} if has_display else {"QT_QPA_PLATFORM": "offscreen"}
+    )
+
+
+@contextmanager
+def real_window():
+    from gui.app import application, open_window
+    from tests.gui.user import User
+
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(private_environment(folder))
+        application()
+        user = User(open_window())
+        user.window.resize(*SIZE)
+        gc.freeze()
+        try:
+            yield user
+        finally:
+            user.window.may_close = lambda: True
+            user.window.close()
+
+
+def scene_of(n):
+    X, y = gaussians(n, seed=11)
+    return Scene(Dataset.of(X, y > 0)).fitted()
+
+
+def frame_times(user, act, count):
+    """Milliseconds from each `act(i)` until its exact solution has been painted and flushed to the screen."""
+    from tests.gui.user import wait_until
+
+    painted, times = [], []
+
+    def note():
+        painted.append(user.document.solver.is_current)
+
+    user.settle()
+    user.plane.painted.connect(note)
+    for i in range(count):
+        painted.clear()
+        began = time.perf_counter()
+        act(i)
+        wait_until(lambda: any(painted))
+        times.append(1000 * (time.perf_counter() - began))
+    user.plane.painted.disconnect(note)
+    return np.array(times)
+
+
+def circling(start, i, radius=60):
+    from PySide6.QtCore import QPoint
+
+    return start + QPoint(round(radius * math.sin((i + 1) / 6)), round(radius * (1 - math.cos((i + 1) / 6))))
+
+
+def drag_times(user, count):
+    """A support vector goes round and round, in and out of the margin."""
+    margins = user.result.margins
+    start = user.at(user.scene.data.X[margins.rows[np.argmax(margins.on_margin)]])
+    before = user.scene.data
+    user.press(start)
+    times = frame_times(user, lambda i: user.move(circling(start, i)), count + 1)
+    user.release(start)
+    assert user.scene.data != before and user.result.status == "solved"
+    return times
