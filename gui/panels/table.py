@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QApplication, QCheckBox, QHBoxLayout, QSizePolicy, QVBoxLayout
+from PySide6.QtWidgets import QApplication, QCheckBox, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from core.arrays import Indices
 from core.studies import Unavailable
@@ -26,9 +26,6 @@ from .study import Study, is_quick
 from .table_model import PointsModel
 from .table_view import LINE, PAD, PointsView, draw_line
 
-WIDTHS = {"row": 66, "x1": 92, "x2": 92, "class": 84, "y": 40, "case": 228}
-USUAL_WIDTH = 76
-
 
 class TablePanel(Panel):
     def __init__(self, document: Document) -> None:
@@ -39,7 +36,6 @@ class TablePanel(Panel):
         self._order: Study[Indices] = Study(self, sorted_rows, pause_ms=30)
         self._text: Study[str] = Study(self, table_text)
         self.studies += [self._order, self._text]
-        self._sized: object = None
         self._copied = 0
         self._is_selecting = False
         self._pointed: tuple[int | None, Indices] = (None, document.selection[:0])
@@ -61,7 +57,7 @@ class TablePanel(Panel):
         self.view.selectionModel().selectionChanged.connect(self._select)
         self.view.copy_asked.connect(self.copy)
         self.model.added.connect(self._unsort)
-        self._order.changed.connect(self.follow)
+        self._order.changed.connect(self._show)
         self._text.changed.connect(self._finish_copy)
 
     @property
@@ -69,7 +65,8 @@ class TablePanel(Panel):
         return self.model.sort_key
 
     def _lay_out(self) -> None:
-        side = QVBoxLayout()
+        self._side = QWidget()
+        side = QVBoxLayout(self._side)
         side.setContentsMargins(10, 10, 12, 4)
         side.setSpacing(6)
         side.addWidget(
@@ -85,20 +82,33 @@ class TablePanel(Panel):
         layout.setContentsMargins(4, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self.view, 1)
-        layout.addLayout(side)
+        layout.addWidget(self._side)
 
     def refresh(self) -> None:
         frame = self.document.frame
         if self._sort:
             self._order.ask(frame.scene, frame.result, *self._sort, at_once=is_quick(frame.scene))
-        self.follow()
+        self._show()
 
     def follow(self) -> None:
+        # A drag is shown together with its solution, which halves the painting.
+        solver = self.document.solver
+        if solver.is_current or solver.lagging or len(self.document.scene.data) != self.model.count:
+            self._show()
+        else:
+            self.model.forget()
+
+    def rest(self) -> None:
+        if not self._text.is_settled:
+            self.document.noted.emit("Nothing was copied, because the table was closed first.")
+        super().rest()
+
+    def _show(self) -> None:
         document, order, view = self.document, self._order.answer if self._sort else None, self.view
         scene, frame = document.scene, document.frame
         self.model.reload(order if isinstance(order, np.ndarray) else None)
         view.is_stale = document.solver.lagging
-        self._size_columns()
+        view.size_columns()
         for control in (self._keep, self._alpha):
             control.setVisible(scene.method == "svm")
         self._keep.setEnabled(can_keep_support(document))
@@ -183,24 +193,15 @@ class TablePanel(Panel):
             if sort:
                 self.view.scrollToTop()
 
-    def _size_columns(self) -> None:
-        scale, keys = appearance().theme.scale, [column.key for column in self.model.columns]
-        if self._sized != (scale, keys):
-            self._sized = scale, keys
-            self.view.verticalHeader().setDefaultSectionSize(round(LINE * scale))
-            self.view.horizontalHeader().setStretchLastSection(False)
-            for place, key in enumerate(keys):
-                self.view.setColumnWidth(place, round(WIDTHS.get(key, USUAL_WIDTH) * scale))
-
     def paint_figure(self, painter: QPainter, area: QRectF, theme: Theme | None = None) -> None:
         """From the first line in sight, as many as fit. A short table is shown whole."""
-        width = sum(WIDTHS.get(column.key, USUAL_WIDTH) for column in self.model.columns) + 16
+        width = sum(self.view.widths) + 16
         lines = self.model.count if self.model.count <= 24 else 10
         paint_page(painter, area, theme or appearance().theme, (width, LINE * (lines + 2)), True, self._draw)
 
     def _draw(self, page: Page) -> None:
         model = self.model
-        widths = np.array([0, *(WIDTHS.get(column.key, USUAL_WIDTH) for column in model.columns)])
+        widths = np.array([0, *self.view.widths])
         edges = (8 + widths.cumsum() * (page.width - 16) / widths.sum()).tolist()
         room = round(page.height / LINE) - 2
         first = min(max(self.view.rowAt(0), 0), max(model.count - room, 0))

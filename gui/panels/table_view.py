@@ -1,8 +1,10 @@
 """The grid of the table: how its cells look, and how typing moves from one to the next."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QAbstractItemView,
@@ -11,18 +13,27 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from core.studies.columns import Column
+
 from ..appearance import appearance
 from ..canvas.strokes import pen
 from ..canvas.symbols import class_symbol
 from ..document import Document
 from .drawn import paint_page
-from .page import NOTE, Page, shortened
+from .page import Page, shortened, text_width
 from .table_model import PointsModel
 
 LINE = 23
 PAD = 9
 X1, CLASS = 1, 3
 Hint = QAbstractItemDelegate.EndEditHint
+
+
+def _width(column: Column, count: int, is_typed: bool) -> float:
+    coordinate = "−00.000" if is_typed else "−0.0000000"
+    usual = {"row": f"{count:,}", "x1": coordinate, "x2": coordinate, "y": "+1"}.get(column.key, "−0.0000")
+    content = max(map(text_width, column.words or [usual])) + 18 * (column.key == "class")
+    return min(max(content, text_width(f"↑ {column.name}")), 230 if column.key == "case" else 130) + 2 * PAD
 
 
 def draw_line(page: Page, model: PointsModel, line: int, edges: list[float], top: float, faint: bool) -> None:
@@ -41,7 +52,12 @@ def draw_line(page: Page, model: PointsModel, line: int, edges: list[float], top
         elif column.words:
             page.text(left, baseline, shortened(text, right - left + PAD), colour=colour)
         else:
-            page.text(right, baseline, text, 13 if len(text) < 12 else NOTE - 2, colour, align="right")
+            page.text(right, baseline, text, _fitting(text, right - left + PAD), colour, align="right")
+
+
+def _fitting(text: str, room: float) -> int:
+    """A number is made smaller, never cut short."""
+    return max(min(13, int(13 * room / (text_width(text) or 1))), 6)
 
 
 class PointsView(QTableView):
@@ -52,13 +68,16 @@ class PointsView(QTableView):
         self._document, self._model = document, model
         self.is_stale = False
         self.page: Page | None = None
+        self.widths: list[float] = []
+        self._zoom = 1.0
+        self._sized: object = None
         self.setModel(model)
         self.setMouseTracking(True)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setMinimumSectionSize(1)
-        self.horizontalHeader().setStretchLastSection(True)
+        self.horizontalHeader().setMinimumSectionSize(1)
         self.horizontalHeader().setHighlightSections(False)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
 
@@ -68,11 +87,34 @@ class PointsView(QTableView):
         self.setCurrentIndex(index)
         self.edit(index)
 
+    def size_columns(self) -> None:
+        """In a presentation the type is as large as still shows every column."""
+        scale, data, room = appearance().theme.scale, self._document.scene.data, self.viewport().width()
+        is_typed = bool(np.array_equal(data.X[:200].round(3), data.X[:200]))
+        shape = [(column.key, column.name, column.words) for column in self._model.columns]
+        sized = scale, room, is_typed, len(f"{len(data)}"), shape
+        if sized == self._sized or not shape:
+            return
+        self._sized = sized
+        self.widths = [_width(column, len(data), is_typed) for column in self._model.columns]
+        self._zoom = min(scale, max(room / sum(self.widths), 1.0))
+        stretch = min(max(room / sum(self.widths) / self._zoom, 1.0), 1.3)
+        widths = [int(width * self._zoom * stretch) for width in self.widths]
+        widths[-1] += max(room - sum(widths), 0) * bool(shape[-1][2])
+        self.verticalHeader().setDefaultSectionSize(round(LINE * self._zoom))
+        self.horizontalHeader().setStyleSheet(f"font-size: {round(13 * self._zoom)}px")
+        for place, width in enumerate(widths):
+            self.setColumnWidth(place, width)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.size_columns()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         """In one go: Qt would ask Python a dozen questions about each cell."""
         with QPainter(self.viewport()) as painter:
-            area = QRectF(self.viewport().rect())
-            self.page = paint_page(painter, area, appearance().theme, (1, 1), False, self._draw)
+            area, theme = QRectF(self.viewport().rect()), replace(appearance().theme, scale=self._zoom)
+            self.page = paint_page(painter, area, theme, (1, 1), False, self._draw)
 
     def _draw(self, page: Page) -> None:
         model, theme, zoom = self._model, page.theme, page.zoom
