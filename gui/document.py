@@ -106,7 +106,6 @@ class Document(QObject):
         gesture, self._gesture = self._gesture, None
         if gesture:
             self._push(*gesture)
-            self.changed.emit()
 
     def abort_drag(self) -> None:
         gesture, self._gesture = self._gesture, None
@@ -179,6 +178,7 @@ class Document(QObject):
 
     def _push(self, text: str, before: State) -> None:
         self.history.push(Edit(text, before, self._state, lambda: self._state, self._write))
+        self.changed.emit()
 
     def _write(self, state: State) -> None:
         old, new = self.scene.data, state.contents.scene.data

@@ -83,5 +83,6 @@ def drag_times(user, count):
     user.press(start)
     times = frame_times(user, lambda i: user.move(circling(start, i)), count + 1)
     user.release(start)
-    assert user.scene.data != before and user.result.status == "solved"
+    assert user.scene.data != before
+    assert user.result.status == "solved", user.sentence
     return times

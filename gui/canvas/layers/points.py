@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
@@ -45,41 +46,46 @@ def _shuffled(rows: Indices) -> Indices:
 
 
 def _draw_density(painter: QPainter, data: Dataset, viewport: Viewport, theme: Theme) -> int:
+    """Each cell mixes the colours of its points, and is more opaque the more it has."""
     side = round(CELL * theme.scale)
-    columns, rows = math.ceil(viewport.width / side), math.ceil(viewport.height / side)
-    classes = len(data.class_names)
-    tally = np.bincount(
-        _cells(data, viewport, side, columns, rows), minlength=classes * (rows + 2) * (columns + 2)
-    )
-    counts = (
-        tally.reshape(classes, rows + 2, columns + 2)[:, 1:-1, 1:-1].astype(np.float32).reshape(classes, -1)
-    )
+    # The rim of the grid lies just out of sight, and collects all that is beyond it.
+    columns, rows = math.ceil(viewport.width / side) + 2, math.ceil(viewport.height / side) + 2
+    used, counts = _tally(data, _cells(data, viewport, side, columns, rows), columns, rows)
     total = counts.sum(axis=0)
-    used = np.flatnonzero(total > 0)
-    total = total[used]
-    colours = np.array([QColor(colour).getRgb()[:3] for colour in theme.classes[:classes]], np.float32)  # type: ignore[index]
-    red, green, blue = (colours.T @ (counts.take(used, axis=1) / total)).astype(np.uint32)
     least = 0.75 if total.sum() < 50_000 else 0.42
     opacity = least + (1 - least) * np.log(total) / np.log(total.max(initial=2))
+    colours = [QColor(colour) for colour in theme.classes[: len(counts)]]
+    channels = np.array([(each.red(), each.green(), each.blue()) for each in colours], np.float32).T
+    red, green, blue = (channels @ counts * (opacity / total)).astype(np.uint32)
     argb = np.zeros(rows * columns, np.uint32)
-    argb[used] = (255 * opacity).astype(np.uint32) << 24 | red << 16 | green << 8 | blue
-    image = QImage(argb.data, columns, rows, QImage.Format.Format_ARGB32)
-    image = image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+    argb[used] = np.ceil(254.9 * opacity).astype(np.uint32) << 24 | red << 16 | green << 8 | blue
+    image = QImage(argb.data, columns, rows, QImage.Format.Format_ARGB32_Premultiplied)
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.drawImage(QRectF(0, 0, columns * side, rows * side), image)
+    painter.drawImage(QRectF(-side, -side, columns * side, rows * side), image)
     painter.restore()
-    return int(total.sum())
+    return int(total.sum(dtype=np.float64))
 
 
 def _cells(data: Dataset, viewport: Viewport, side: int, columns: int, rows: int) -> Indices:
-    """Each point's index in a (class, row, column) grid, whose rim collects all that is out of sight."""
     cells = np.empty(len(data), np.intp)
     corner, per_unit = viewport.corner - side * viewport.unit, 1 / (side * viewport.unit)
     # In blocks that stay in the processor's cache.
     for first in range(0, len(data), 32_768):
         block = slice(first, first + 32_768)
-        column = ((data.X[block, 0] - corner[0]) * per_unit[0]).clip(0, columns + 1).astype(np.int32)
-        row = ((data.X[block, 1] - corner[1]) * per_unit[1]).clip(0, rows + 1).astype(np.int32)
-        cells[block] = (data.y[block] * np.int32(rows + 2) + row) * (columns + 2) + column
+        column = ((data.X[block, 0] - corner[0]) * per_unit[0]).clip(0, columns - 1).astype(np.int32)
+        row = ((data.X[block, 1] - corner[1]) * per_unit[1]).clip(0, rows - 1).astype(np.int32)
+        cells[block] = row * columns + column
     return cells
+
+
+def _tally(data: Dataset, cells: Indices, columns: int, rows: int) -> tuple[Indices, NDArray[np.float32]]:
+    """The cells in sight that hold any points, and (classes, those cells) how many."""
+    occupied = np.zeros((rows, columns), bool)
+    occupied.ravel()[cells] = True
+    occupied[[0, -1]] = occupied[:, [0, -1]] = False
+    used, classes = np.flatnonzero(occupied), len(data.class_names)
+    slots = np.zeros(rows * columns, np.int32)
+    slots[used] = classes * np.arange(1, len(used) + 1)
+    counts = np.bincount(slots.take(cells) + data.y, minlength=classes * (len(used) + 1))
+    return used, np.array(counts.reshape(-1, classes)[1:].T, np.float32, order="C")
