@@ -1,4 +1,4 @@
-"""A message across the top of the plane. It blocks nothing and moves nothing."""
+"""A complaint across the top of the plane, or a note at its foot. It blocks nothing and moves nothing."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QApplication, QFrame, QHBoxLayout, QWidget
@@ -56,7 +56,16 @@ class Banner(QFrame):
 
     def _fit(self) -> None:
         width = self._over.width()
-        self.setGeometry(0, 0, width, self.heightForWidth(width))
+        if self.property("role") == "alarm":
+            self.setGeometry(0, 0, width, self.heightForWidth(width))
+            return
+        # Clear of the legend and the axes' names, which a note on new points would otherwise hide.
+        line = self.fontMetrics().height()
+        own = min(
+            self.message.fontMetrics().horizontalAdvance(self.message.text()) + 8 * line, width - 6 * line
+        )
+        height = self.heightForWidth(own)
+        self.setGeometry((width - own) // 2, self._over.height() - height - 2 * line, own, height)
 
     def _copy_details(self) -> None:
         QApplication.clipboard().setText(self._details)

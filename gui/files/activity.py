@@ -17,12 +17,12 @@ def show_fraction(bar: QProgressBar, fraction: float | None) -> None:
 
 
 class Activity(QFrame):
-    def __init__(self, over: QWidget) -> None:
+    def __init__(self, over: QWidget, banner: QWidget) -> None:
         super().__init__(over)
         self.setObjectName("activity")
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.setCursor(Qt.CursorShape.ArrowCursor)
-        self._over = over
+        self._over, self._banner = over, banner
         self._running: dict[object, tuple[str, Callable[[], None]]] = {}
         """Each owner's text and its way to cancel. The newest is shown."""
         self._timer = QTimer(self, singleShot=True)
@@ -30,11 +30,11 @@ class Activity(QFrame):
         self.message = label()
         self._bar = QProgressBar(textVisible=False)
         self._bar.setFixedWidth(120)
-        self._cancel = button("Cancel", "Give this up. The scene stays as it is", self._cancel_newest)
+        self.cancel = button("Cancel", "Give this up. The scene stays as it is", self._cancel_newest)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(14, 8, 14, 8)
         layout.setSpacing(12)
-        for widget in (self.message, self._bar, self._cancel):
+        for widget in (self.message, self._bar, self.cancel):
             layout.addWidget(widget)
         self.hide()
         over.installEventFilter(self)
@@ -71,13 +71,15 @@ class Activity(QFrame):
         room = max(self._over.width() - 300, 200)
         self.message.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room))
         self._bar.setVisible(is_working)
-        self._cancel.setVisible(is_working)
+        self.cancel.setVisible(is_working)
         self.show()
         self._place()
 
     def _place(self) -> None:
         self.adjustSize()
-        self.move((self._over.width() - self.width()) // 2, self._over.height() - self.height() - 36)
+        has_note = self._banner.isVisible() and self._banner.y() > 0
+        foot = self._banner.y() - 8 if has_note else self._over.height() - 2 * self.fontMetrics().height()
+        self.move((self._over.width() - self.width()) // 2, foot - self.height())
 
     def _cancel_newest(self) -> None:
         if self._running:

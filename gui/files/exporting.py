@@ -15,7 +15,7 @@ from core.text import counted
 
 from ..document import Document
 from ..panels.drawer import open_spec
-from ..theme import THEMES, Theme
+from ..theme import Theme
 from . import animation, drawing, jobs, linked
 from .asking import ask, ask_path_to_write
 from .figure_dialog import FigureDialog, Subject
@@ -38,7 +38,7 @@ def export_figure(files: "Files") -> None:
         return drawing.plane(document.scene, result, theme, exact=False) if result else None
 
     def view(theme: Theme) -> drawing.Paint | None:
-        return linked.view(panel, theme) if panel and linked.is_up_to_date(panel) else None
+        return linked.view(panel, theme) if panel and panel.is_settled else None
 
     def write(subject: Subject, style: Style, path: Path) -> None:
         # A suffix that the user typed overrules the format that they chose.
@@ -165,8 +165,7 @@ def _remember(files: "Files", subject: Subject, style: Style) -> None:
 
 def _draw_view(files: "Files", style: Style, then: Callable[[bytes], object]) -> None:
     if panel := files.window.drawer.panel:
-        paint = linked.view(panel, THEMES[style.theme])
-        linked.when_up_to_date(panel, files.activity, lambda: then(drawing.encoded(paint, style)))
+        linked.draw_open_view(panel, style, files.activity, then)
 
 
 def _export(files: "Files", path: Path, job: Callable[..., object], scene: Scene, *arguments: object) -> None:

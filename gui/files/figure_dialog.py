@@ -77,6 +77,7 @@ class FigureDialog(QDialog):
         grid.addWidget(buttons, 1, 0, 1, 2)
         self.resize(920, 460)
         self._refresh()
+        buttons.setFocus()
 
     def _refresh(self) -> None:
         style = self._style

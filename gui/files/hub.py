@@ -44,7 +44,7 @@ class Files(QObject):
     def activity(self) -> "Activity":
         from .activity import Activity
 
-        return Activity(self.window.plane)
+        return Activity(self.window.plane, self.window.banner)
 
     @property
     def busy(self) -> bool:

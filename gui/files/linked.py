@@ -1,24 +1,30 @@
-"""The open linked view as a figure."""
+"""A linked view as a figure."""
 
 from collections.abc import Callable
+from functools import partial
 
-from PySide6.QtCore import QRectF, QTimer
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QEventLoop, QTimer
 
-from ..appearance import appearance
-from ..panels.panel import Panel
-from ..theme import Theme
-from ..worker.client import Worker
+from core.result import Result
+from core.scene import METHOD_NAMES, Scene
+
+from ..document import Document
+from ..panels.panel import Panel, PanelSpec
+from ..theme import THEMES, Theme
 from .activity import Activity
-from .drawing import Paint
+from .drawing import Paint, encoded, start_qt
+from .style import Style
+
+LOOK_MS = 30
 
 
-def is_up_to_date(panel: Panel) -> bool:
-    return panel.document.solver.is_current and not any(each.busy for each in panel.findChildren(Worker))
+def view(panel: Panel, theme: Theme) -> Paint:
+    return partial(panel.paint_figure, theme=theme)
 
 
-def when_up_to_date(panel: Panel, activity: Activity, then: Callable[[], object]) -> None:
-    timer = QTimer(panel, interval=30)
+def draw_open_view(panel: Panel, style: Style, activity: Activity, then: Callable[[bytes], object]) -> None:
+    """As soon as its numbers are true of the scene. Closing the view gives this up."""
+    timer = QTimer(panel, interval=LOOK_MS)
 
     def stop() -> None:
         timer.stop()
@@ -28,24 +34,37 @@ def when_up_to_date(panel: Panel, activity: Activity, then: Callable[[], object]
     def look() -> None:
         if not panel.isVisible():
             stop()
-        elif is_up_to_date(panel):
+            panel.document.complain(
+                "The view was closed before it had been worked out, so it was not exported."
+            )
+        elif panel.is_settled:
             stop()
-            then()
+            then(encoded(view(panel, THEMES[style.theme]), style))
 
     timer.timeout.connect(look)
     activity.begin(timer, "Waiting for the view to be worked out…", stop)
     timer.start()
 
 
-def view(panel: Panel, theme: Theme) -> Paint:
-    def paint(painter: QPainter, area: QRectF) -> None:
-        # For the length of this call alone, so that the window never shows it.
-        usual, appearance().theme = appearance().theme, theme
-        try:
-            painter.setClipRect(area)
-            painter.fillRect(area, QColor(theme.paper))
-            panel.paint_figure(painter, area)
-        finally:
-            appearance().theme = usual
+def draw_view(scene: Scene, spec: PanelSpec, style: Style) -> tuple[bytes, Result]:
+    """For a process with no window, which can afford to wait."""
+    if scene.method not in spec.methods:
+        raise ValueError(f"{METHOD_NAMES[scene.method]} has no view “{spec.key}”.")
+    start_qt()
+    document = Document(scene)
+    _wait_until(lambda: document.solver.is_current)
+    panel = spec.make(document)
+    try:
+        panel.refresh()
+        _wait_until(lambda: panel.is_settled)
+        return encoded(view(panel, THEMES[style.theme]), style), document.frame.result
+    finally:
+        panel.rest()
+        document.solver.close()
 
-    return paint
+
+def _wait_until(condition: Callable[[], bool]) -> None:
+    while not condition():
+        loop = QEventLoop()
+        QTimer.singleShot(LOOK_MS, loop.quit)
+        loop.exec()

@@ -10,11 +10,15 @@ from core.result import Result
 from core.scene import Scene
 from core.view import LAYERS
 
+from ..panels import PANELS
 from ..theme import THEMES
 from .animation import write_animation
 from .drawing import write_plane
-from .style import ANIMATION_SIZE, MOST_SIDE, PLANE_SIZE, TEXT_SIZES, Style
+from .jobs import write_bytes
+from .linked import draw_view
+from .style import ANIMATION_SIZE, MOST_SIDE, PLANE_SIZE, TEXT_SIZES, VIEW_SIZE, Style
 
+VIEWS = {spec.key: spec for spec in PANELS}
 THEME_WORDS = {name.lower().replace(" ", "-"): name for name in THEMES}
 
 
@@ -36,6 +40,7 @@ def add_render_arguments(parser: ArgumentParser) -> None:
             *PLANE_SIZE, *ANIMATION_SIZE
         ),
     )
+    add("--view", choices=list(VIEWS), help="a linked view to draw in place of the plane")
     add("--theme", type=str.lower, choices=list(THEME_WORDS), default="light", help="(default: light)")
     add(
         "--text",
@@ -54,11 +59,13 @@ def run_render(arguments: Namespace) -> int:
     """Write the figure and return the exit code. With no fit, the figure still shows the points."""
     try:
         kind = arguments.output.suffix[1:].lower()
-        size = arguments.size or (ANIMATION_SIZE if kind == "gif" else PLANE_SIZE)
+        size = arguments.size or (
+            ANIMATION_SIZE if kind == "gif" else VIEW_SIZE if arguments.view else PLANE_SIZE
+        )
         style = Style(kind, size, THEME_WORDS[arguments.theme], arguments.text)
         scene = scene_from_arguments(arguments)
         scene = scene.with_view(layers=scene.view.layers.union(arguments.show).difference(arguments.hide))
-        result = _write(scene, style, arguments.output)
+        result = _write(scene, style, arguments.view, arguments.output)
     except ValueError as error:
         complain(str(error))
         return BAD_INPUT
@@ -68,12 +75,18 @@ def run_render(arguments: Namespace) -> int:
     return 0
 
 
-def _write(scene: Scene, style: Style, path: Path) -> Result:
+def _write(scene: Scene, style: Style, view: str | None, path: Path) -> Result:
     try:
-        if style.format == "gif":
-            return write_animation(scene, style, path)
-        result = analyse(scene)
-        write_plane(scene, result, style, path)
+        if view and style.format == "gif":
+            raise ValueError("Only the plane can be animated.")
+        if view:
+            content, result = draw_view(scene, VIEWS[view], style)
+            write_bytes(scene, content, path)
+        elif style.format == "gif":
+            result = write_animation(scene, style, path)
+        else:
+            result = analyse(scene)
+            write_plane(scene, result, style, path)
     except ValueError as error:
         raise ValueError(f"“{path}” was not written. {error}") from None
     return result

@@ -64,6 +64,7 @@ class TableDialog(QDialog):
         worker.progressed.connect(self._show_progress)
         self.finished.connect(worker.close)
         self._show(request, reading)
+        self._answers[0].setFocus()
 
     def _lay_out(self, buttons: QWidget) -> None:
         foot = QHBoxLayout()

@@ -57,7 +57,8 @@ class Choices(QWidget):
             self._add_box(name, tip, partial(choose_column, place))
             for place, (name, tip) in enumerate(COLUMNS.items())
         ]
-        self.classes = QListWidget(objectName="framed")
+        self.classes = QListWidget()
+        self.classes.setObjectName("framed")
         self.classes.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self.classes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.classes.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -131,6 +132,7 @@ class FirstRows(QTableWidget):
         self.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         self.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
         self.setTabKeyNavigation(False)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.verticalHeader().hide()

@@ -1,6 +1,5 @@
 """A framed picture in a dialog, drawn anew whenever its size changes."""
 
-
 from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
