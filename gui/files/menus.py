@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 
+from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication, QMenu
 
 from ..commands.points import EXAMPLES
@@ -104,7 +105,7 @@ def add_commands(table: CommandTable, files: Files) -> None:
         Command(
             "paste",
             "Paste cells…",
-            lambda: files.receive(QApplication.clipboard().mimeData()),
+            lambda: files.receive(QApplication.clipboard().mimeData() or QMimeData()),
             ("Ctrl+V",),
             "Two columns of numbers and one of labels, copied from a spreadsheet",
         ),

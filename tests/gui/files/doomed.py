@@ -1,0 +1,15 @@
+"""A window in a process of its own. It takes a click, says when that is safe, and waits to be killed."""
+
+import sys
+
+from gui.app import application, open_window
+
+from ..user import User, wait_until
+
+if __name__ == "__main__":
+    app = application()
+    user = User(open_window())
+    user.click((float(sys.argv[1]), 6))
+    wait_until(lambda: user.window.files.recovery.kept is user.document.contents)
+    print("safe", flush=True)
+    app.exec()

@@ -1,0 +1,153 @@
+import csv
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtWidgets import QApplication
+from sklearn.datasets import load_svmlight_file
+from sklearn.svm import SVC
+
+from core import Dataset, Scene
+from gui.appearance import appearance
+from gui.files.animation import FRAMES, scenes_of
+from gui.files.drawing import draw_plane
+from gui.files.style import Style
+from gui.panels import PANELS
+from gui.theme import DARK, LIGHT
+
+from ..user import wait_until
+from .dialogs import enter, finish, name_file, pick, press
+
+NAMES = ("=1+1", "<b>&\x01")
+
+
+def export(user, path):
+    press(user, "Export…")
+    name_file(user, path)
+    wait_until(lambda: path.exists() or user.complaint)
+    finish(user)
+    assert not user.complaint
+
+
+def texts(svg):
+    return [each.text for each in ElementTree.fromstring(svg).iter("{http://www.w3.org/2000/svg}text")]
+
+
+def rename(user):
+    user.begin_with(user.scene.with_data(replace(user.scene.data, class_names=NAMES)))
+
+
+def test_the_plane_in_each_format_is_light_whatever_the_window(user, tmp_path):
+    rename(user)
+    appearance().choose("Dark")
+    user.key("Ctrl+E")
+    enter(user, "Width", 1001)
+    enter(user, "Height", 777)
+    export(user, tmp_path / "a.png")
+    with Image.open(tmp_path / "a.png") as image:
+        assert image.size == (1001, 777)
+        assert np.median(image) > 230
+
+    for format in ("SVG", "PDF"):
+        user.key("Ctrl+E")
+        press(user, format)
+        export(user, tmp_path / f"a.{format.lower()}")
+    svg, pdf = (tmp_path / "a.svg").read_bytes(), (tmp_path / "a.pdf").read_bytes()
+    assert {"=1+1 (y = −1)", "<b>&  (y = +1)", "Support vector"} <= set(texts(svg))
+    assert b"clipPath" in svg
+    assert b"<image" not in svg
+    assert pdf.startswith(b"%PDF")
+    assert b"/FontFile" in pdf
+    assert b"/Subtype /Image" not in pdf
+
+    QApplication.clipboard().clear()
+    user.key("Ctrl+Shift+C")
+    finish(user)
+    assert QApplication.clipboard().image().size().toTuple() == (1001, 777)
+
+
+def test_an_export_is_never_of_a_stale_result(user, tmp_path):
+    user.key("Ctrl+E")
+    press(user, "Export…")
+    user.document.edit("C", lambda scene: scene.with_svm(C=0.01))
+    # The window's solver will now never catch up.
+    user.document.solver.worker.close()
+    name_file(user, path := tmp_path / "a.svg")
+    finish(user)
+    assert not user.document.solver.is_current
+    figures = [draw_plane(user.scene, each, Style("svg")) for each in (None, user.document.frame.result)]
+    assert [texts(path.read_bytes()) == texts(each) for each in figures] == [True, False]
+
+
+def test_each_linked_view_is_exported_once_it_is_worked_out(user, tmp_path):
+    appearance().choose("Dark")
+    for spec in PANELS:
+        user.begin_with(user.scene.with_method(spec.methods[0]).at_step(5).with_view(panel=spec.key))
+        user.key("Ctrl+E")
+        pick(user, "Figure", spec.title)
+        export(user, path := tmp_path / f"{spec.key}.svg")
+        svg = path.read_text(encoding="utf-8")
+        assert len(texts(svg)) > 5
+        assert not any("Working" in text or "Updating" in text for text in texts(svg) if text)
+        assert LIGHT.ink in svg
+        assert DARK.paper not in svg
+
+
+def test_the_points_leave_as_csv_and_for_libsvm(user, tmp_path):
+    rename(user)
+    data = user.scene.data
+    for kind in ("csv", "libsvm"):
+        user.command(f"export_{kind}")
+        name_file(user, tmp_path / "points")
+        finish(user)
+    with (tmp_path / "points.csv").open(encoding="utf-8-sig") as file:
+        rows = list(csv.DictReader(file))
+    assert rows[0]["class"] == "'=1+1"
+    expected = SVC(kernel="linear", tol=1e-9).fit(data.X, data.y).decision_function(data.X)
+    assert [float(row["f(x)"]) for row in rows] == pytest.approx(expected, abs=1e-4)
+    X, y = load_svmlight_file(str(tmp_path / "points.libsvm"))
+    assert np.array_equal(X.toarray(), data.X)
+    assert np.array_equal(y, data.signs())
+
+    user.click(data.X[0])
+    user.key("Ctrl+C")
+    assert QApplication.clipboard().text() == "x₁\tx₂\tclass\n1.0\t2.0\t'=1+1\n"
+
+
+def test_the_copied_script_reproduces_the_fit_and_a_large_one_asks_to_save(user, tmp_path):
+    def run_script():
+        finish(user)
+        exec(QApplication.clipboard().text().replace("marginlab.core", "core"), names := {})
+        return names
+
+    user.command("copy_python")
+    assert run_script()["fit"].w == pytest.approx(user.result.line.w)
+
+    X = np.random.default_rng(0).normal(size=(400, 2))
+    user.begin_with(Scene(Dataset.of(X, X[:, 0] > 0)))
+    user.command("copy_python")
+    press(user, "Save")
+    name_file(user, tmp_path / "large.marginlab")
+    assert run_script()["result"].line.w == pytest.approx(user.result.line.w)
+
+
+def test_a_run_is_animated_and_a_hard_margin_says_why_not(user, tmp_path):
+    user.begin_with(user.scene.with_svm(margin="hard"))
+    user.command("export_animation")
+    assert "nothing to animate" in user.complaint
+
+    user.begin_with(user.scene.with_method("widrow_hoff").at_step(5))
+    user.command("export_animation")
+    export(user, tmp_path / "run.gif")
+    with Image.open(tmp_path / "run.gif") as gif:
+        assert (gif.n_frames, gif.size, gif.info["loop"]) == (6, (900, 600), 0)
+
+
+@pytest.mark.parametrize("last", [1, 2, 47, 48, 49, 50, 1800, 10**15 + 1])
+def test_frames_go_from_the_start_to_the_step_in_hand(last):
+    scene = Scene(Dataset.of([[0, 0], [1, 1]], [0, 1])).with_method("widrow_hoff").at_step(last)
+    steps = [each.run.step for each in scenes_of(scene)]
+    assert steps == sorted(set(steps))
+    assert (steps[0], steps[1], steps[-1], len(steps)) == (0, 1, last, min(last + 1, FRAMES))

@@ -1,0 +1,96 @@
+"""The program as a shell runs it. tests/core/files/test_command.py covers each option of `fit`."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+
+ROOT = Path(__file__).parent.parent
+TABLE = "x,y,kind\n-1,0,=1+1\n-2,1.5,=1+1\n1,0,<b>\n2,0.5,<b>\n"
+
+
+@pytest.fixture
+def marginlab(tmp_path):
+    (tmp_path / "t.csv").write_text(TABLE)
+    environment = {key: value for key, value in os.environ.items() if "DISPLAY" not in key}
+    environment |= {"QT_QPA_PLATFORM": "xcb", "PYTHONUTF8": "1", "XDG_CONFIG_HOME": str(tmp_path / "config")}
+
+    def run(line, *python_options):
+        command = [sys.executable, *python_options, str(ROOT / "main.py"), *line.split()]
+        return subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8")
+
+    return run
+
+
+def test_fit_prints_json_and_loads_no_qt(marginlab):
+    done = marginlab("fit t.csv --margin hard --positive <b> --json", "-X", "importtime")
+    fit = json.loads(done.stdout)
+    assert [*fit["w"], fit["b"]] == pytest.approx([1, 0, 0])
+    assert "numpy" in done.stderr
+    assert "PySide6" not in done.stderr
+
+
+@pytest.mark.parametrize(("command", "word"), [("", "render"), ("fit", "--json"), ("render", ".gif")])
+def test_help(marginlab, command, word):
+    done = marginlab(f"{command} --help")
+    assert done.returncode == 0
+    assert word in done.stdout
+
+
+def test_render_needs_no_display(marginlab, tmp_path):
+    for line in ("a.PNG --size 640x400 --theme dark", "a.svg --hide grid --show hulls", "a.pdf"):
+        done = marginlab(f"render t.csv -o {line}")
+        assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+    with Image.open(tmp_path / "a.PNG") as image:
+        assert image.size == (640, 400)
+        assert np.median(image) < 60
+    assert "<b> (y = −1)" in ElementTree.parse(tmp_path / "a.svg").getroot().itertext()
+    assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_render_draws_a_linked_view(marginlab, tmp_path):
+    done = marginlab("render t.csv -o a.svg --view scores")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "Fisher" in "".join(ElementTree.parse(tmp_path / "a.svg").getroot().itertext())
+
+
+def test_render_sweeps_c(marginlab, tmp_path):
+    assert marginlab("render t.csv -o a.gif --size 300x200").returncode == 0
+    with Image.open(tmp_path / "a.gif") as gif:
+        first = np.array(gif.convert("L"))
+        gif.seek(48)
+        assert (np.array(gif.convert("L")) != first)[:150].mean() > 0.1
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("none.csv", "no file"),
+        ("fit none.csv", "none.csv"),
+        ("render t.csv -o a.jpg", "must end in"),
+        ("render t.csv -o a.png --size 99999x600", "8,000"),
+        ("render t.csv -o nowhere/a.png", "was not written"),
+        ("render t.csv -o a.gif --method fisher", "nothing to animate"),
+        ("render t.csv -o a.png --view curve", "has no view"),
+    ],
+)
+def test_bad_input_exits_with_2_and_writes_nothing(marginlab, tmp_path, line, cause):
+    done = marginlab(line)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert cause in done.stderr
+    assert "Traceback" not in done.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["t.csv"]
+
+
+def test_with_no_fit_the_figure_shows_the_points_and_the_exit_code_is_1(marginlab, tmp_path):
+    (tmp_path / "t.csv").write_text(f"{TABLE}1.5,0.25,=1+1\n")
+    done = marginlab("render t.csv -o a.png --margin hard")
+    assert done.returncode == 1
+    assert "no fit" in done.stderr
+    assert (tmp_path / "a.png").exists()
