@@ -10,7 +10,7 @@ from ..appearance import appearance
 from ..document import Document
 from ..widgets import label
 
-_JOINTS = re.compile(r" (?=[=<>≤≥≈−+×·] )|(?<= [=<>≤≥≈−+×·]) ")
+_JOINTS = re.compile(r" (?=[=<>≤≥≈−+×·] )|(?<= [=<>≤≥≈−+×·]) |(?<=[½¼ΣCρα]) (?=[(Σ])")
 _TUPLES = re.compile(r"\([−\d.]+(, [−\d.]+)+\)")
 
 

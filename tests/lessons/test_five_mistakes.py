@@ -68,8 +68,8 @@ def test_cure_1():
         needle = replace(b, covariance=(s11, 24.0, s22))
         long, short = np.linalg.norm(needle.axes(), axis=1)
         says(
-            "Type 24 in place of 16.13: B narrows to a needle",
-            rounds_to(s12, "16.13"),
+            "Type 24 in place of 16.126: B narrows to a needle",
+            rounds_to(s12, "16.126"),
             not needle.flaw,
             long > 10 * short,
         )
@@ -193,7 +193,7 @@ def test_cure_4():
             near(len(result.wrong) / 2000, 0.25, 0.01),
         )
         says(
-            "Play on. The last error lasts until about step 4,000",
+            "Play on. From here, the errors last until about step 4,000",
             [errors(scene.at_step(step)) > 0 for step in range(100, 3901, 20)],
             errors(scene.at_step(4100)) == 0,
         )

@@ -68,11 +68,15 @@ def test_only_support_vectors_matter():
         )
         alone = fit(scene.with_data(scene.data.subset(svm.support)))
         says(
-            "The other nine could be deleted, and the line would be the same",
-            len(scene.data) - 3 == 9,
+            "The other 57 could be deleted, and the line would be the same",
+            len(scene.data) - 3 == 57,
             near([*alone.w, alone.b], [*svm.w, svm.b]),
         )
-        outside, inside = (fit(dragged(scene, (6, 3), to)) for to in [(6, 2.1), (6, 1.5)])
+        f = svm.decision(scene.data.X)
+        far = scene.data.X[f.argmax()]
+        outside, inside = (
+            fit(dragged(scene, far, far - (f.max() - level) * svm.w / svm.norm**2)) for level in (1.01, 0.8)
+        )
         says(
             "Drag a point that has no ring. Nothing happens until it reaches the band",
             near([*outside.w, outside.b], [*svm.w, svm.b]),
@@ -85,7 +89,7 @@ def test_the_lagrangian():
         svm, y = result.svm.fit, scene.data.signs()
         says("Give each constraint a multiplier α ≥ 0", svm.alpha >= 0)
         says(
-            "Where the Lagrangian is stationary, Σ αy = 0 and w = Σ αy x",
+            "Where the Lagrangian is stationary, Σαy = 0 and w = Σαyx",
             near(svm.alpha @ y, 0),
             near(svm.alpha * y @ scene.data.X, svm.w),
         )
@@ -107,7 +111,7 @@ def test_the_dual():
     with slide(3, 5) as (says, scene, result):
         svm, y = result.svm.fit, scene.data.signs()
         lagrangian = svm.w @ svm.w / 2 - svm.alpha @ (y * svm.decision(scene.data.X) - 1)
-        says("Put w = Σ αy x back in, and only the α remain", near(lagrangian, dual(scene, svm.alpha)))
+        says("Put w = Σαyx back in, and only the α remain", near(lagrangian, dual(scene, svm.alpha)))
         shared = np.linspace(0, 1, 101)
         values = np.array([dual(scene, each * (svm.alpha > 0)) for each in shared])
         says(

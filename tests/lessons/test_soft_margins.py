@@ -67,11 +67,11 @@ def test_the_multipliers_get_a_ceiling():
 def test_c_is_the_price_of_slack():
     with slide(4, 3) as (says, scene, result):
         cheap, dear = result.svm.fit, fit(scene.with_svm(C=100))
-        says("When slack is cheap, a wide band is worth many violations", np.count_nonzero(cheap.slack) > 60)
+        says("When slack is cheap, a wide band is worth many violations", np.count_nonzero(cheap.slack) > 20)
         says(
-            "At C = 0.01 the band is 3.26 wide, and 78 of the 120 points are support vectors",
-            (cheap.C, len(cheap.support), cheap.count) == (0.01, 78, 120),
-            rounds_to(2 / cheap.norm, "3.26"),
+            "At C = 0.03 the band is 3.13 wide, and 26 of the 40 points are support vectors",
+            (cheap.C, len(cheap.support), cheap.count) == (0.03, 26, 40),
+            rounds_to(2 / cheap.norm, "3.13"),
         )
         says(
             "Slide C up to 100. The band narrows, the total slack falls, and fewer points hold the line",
@@ -105,8 +105,8 @@ def test_structural_risk():
     with slide(4, 5) as (says, scene, result):
         path = path_over_c(scene, [0.1, 1, 10, 100])
         says(
-            "A larger C buys fewer training errors with more capacity, R²‖w‖²",
-            np.diff(path.training_error) <= 0,
+            "A larger C buys less slack, the empirical risk, with more capacity, R²‖w‖²",
+            np.diff(path.slack) < 0,
             np.diff(path.capacity) > 0,
         )
         says(
@@ -162,7 +162,7 @@ def test_xor():
         says("Choose the polynomial kernel. All four come out right", cubic.errors == 0)
 
 
-def test_a_kernel_bends_the_line():
+def test_a_kernel_solves_xor():
     with slide(4, 8) as (says, scene, result):
         svm, X, y = result.svm.fit, scene.data.X, scene.data.signs()
         says(

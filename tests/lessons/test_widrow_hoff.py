@@ -37,7 +37,7 @@ def test_three_weights_are_a_line():
         wrong = row(scene, (1, -1))
         says("At (1, −1), g = −1: the one error", g[wrong] == -1, result.wrong.tolist() == [wrong])
         doubled = analyse(started(scene, (-2, 2, 2))).line
-        says("Double all three weights. The line stays", near(doubled.decision([(1, 0), (0, 1)]), 0))
+        says("Double the three Start weights. The line stays", near(doubled.decision([(1, 0), (0, 1)]), 0))
         says("Now find weights that make no errors", errors(started(scene, (0, 1, 0))) == 0)
 
 
@@ -140,7 +140,7 @@ def test_batch_against_online():
             scene.run.rule.schedule == "fixed",
             near(weights(scene, 10**6), weights(scene, 10**6 + 6)),
             not near(weights(scene, 10**6), weights(scene, 10**6 + 1), 0.01),
-            near(weights(scene, 10**6), OPTIMUM, 0.15),
+            near(weights(scene, 10**6), OPTIMUM, 0.4),
         )
         says(
             "and J stays above its least value, 0.2",
@@ -148,8 +148,8 @@ def test_batch_against_online():
             costs(scene, [*range(100), *late]) > 0.201,
         )
         says(
-            "Play a while. Then switch to Batch and play on: J settles at 0.2",
-            near(state(scene.at_step(200).with_rule(mode="batch"), 200).cost, 0.2),
+            "Play a while. Then pause, choose Batch, set ρ to 0.05 and play on: J settles at 0.2",
+            near(state(scene.at_step(200).with_rule(mode="batch", rate=0.05), 200).cost, 0.2),
         )
 
 

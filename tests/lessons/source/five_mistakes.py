@@ -16,7 +16,7 @@ def experiment():
     # B comes first, so that the controls show its settings.
     scene = replace(scene, generators=scene.generators[::-1])
     layers = scene.view.layers - {"normal", "previous", "sample", "least_squares"}
-    return scene.with_view(bounds=(-30.0, 60.0, -62.0, 52.0), equal_axes=False, layers=layers)
+    return scene.with_view(bounds=(-30.0, 60.0, -72.0, 72.0), equal_axes=False, layers=layers)
 
 
 def lesson():
@@ -50,7 +50,7 @@ def lesson():
             scene,
             "A covariance has no negative eigenvalue. Turn −6.13 into +6.13 and you have the matrix below, "
             "which is the one that NumPy really sampled.",
-            "Type 24 in place of 16.13: B narrows to a needle. At 25 the matrix is impossible again.",
+            "Type 24 in place of 16.126: B narrows to a needle. At 25 the matrix is impossible again.",
             "covariance flaw",
             show="ellipses",
             hide=no_line,
@@ -106,7 +106,7 @@ def lesson():
             after(100, mode="batch", rate=1e-6),
             "At ρ = 0.000001, just inside the limit, J falls at every step. But it falls slowly: after 100 "
             "steps a quarter of the points are still wrong.",
-            "Play on. The last error lasts until about step 4,000.",
+            "Play on. From here, the errors last until about step 4,000.",
             "transport step cost errors",
             panel="curve",
             hide="errors",

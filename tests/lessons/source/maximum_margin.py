@@ -2,7 +2,8 @@ from dataclasses import replace
 
 from core.classifiers import Line
 from core.files.scenes import Lesson
-from core.scene import Pin
+from core.presets import separable
+from core.scene import Pin, Scene
 
 from .parts import points, slide
 
@@ -45,8 +46,8 @@ def lesson():
         ),
         slide(
             "Only support vectors matter",
-            TWELVE,
-            "Three ringed points hold the band in place: the support vectors. The other nine could be "
+            separable(Scene()).with_svm(margin="hard"),
+            "Three ringed points hold the band in place: the support vectors. The other 57 could be "
             "deleted, and the line would be the same.",
             "Drag a point that has no ring. Nothing happens until it reaches the band.",
             "show_support w b support",
@@ -55,8 +56,7 @@ def lesson():
         slide(
             "The Lagrangian, on three points",
             THREE,
-            "Give each constraint a multiplier α ≥ 0. Where the Lagrangian is stationary, Σ αy = 0 and "
-            "w = Σ αy x. Here α is ¼ at (3, 3) and at (1, 1), so w = ¼ (3, 3) − ¼ (1, 1) = (0.5, 0.5).",
+            "Give each constraint a multiplier α ≥ 0. Where the Lagrangian is stationary, Σαy = 0 and w = Σαyx. Here α is ¼ at (3, 3) and at (1, 1), so w = ¼ (3, 3) − ¼ (1, 1) = (0.5, 0.5).",
             "Drag (4, 3) down to (4, 1). Its α rises from 0, and it joins the sum.",
             "w b support",
             panel="problem",
@@ -65,7 +65,7 @@ def lesson():
         slide(
             "The dual, on three points",
             THREE,
-            "Put w = Σ αy x back in, and only the α remain. With the same α on both support vectors the dual "
+            "Put w = Σαyx back in, and only the α remain. With the same α on both support vectors the dual "
             "is 2α − 4α². Its peak, at α = ¼, is ¼: exactly the least ½‖w‖².",
             "Drag (1, 1) to (2, 2). Primal and dual both rise to 1, and the gap stays 0.",
             "w b width",

@@ -1,7 +1,7 @@
 from core.files.scenes import Lesson
 from core.generators import Gaussian
 from core.methods import pins
-from core.presets import one_outlier, overlapping, sampled, shape
+from core.presets import one_outlier, sampled, shape
 from core.scene import Scene
 from core.svm import Polynomial
 
@@ -21,9 +21,10 @@ def l2_beside_l1():
     return scene.with_svm(margin="l2").with_view(bounds=(-8.0, 5.0, -4.0, 4.5))
 
 
-def small_sample():
-    clouds = Gaussian(1, 0, (-1.0, -0.5), count=10, seed=5), Gaussian(2, 1, (1.0, 0.5), count=10, seed=25)
-    return sampled(Scene(), *clouds).with_svm(C=0.1)
+def clouds(count, seed_of_a, seed_of_b, reach):
+    a = Gaussian(1, 0, (-reach, -reach / 2), count=count, seed=seed_of_a)
+    b = Gaussian(2, 1, (reach, reach / 2), count=count, seed=seed_of_b)
+    return sampled(Scene(), a, b)
 
 
 def lesson():
@@ -49,9 +50,9 @@ def lesson():
         ),
         slide(
             "C is the price of slack",
-            overlapping(Scene()).with_svm(C=0.01),
-            "When slack is cheap, a wide band is worth many violations. At C = 0.01 the band is 3.26 wide, "
-            "and 78 of the 120 points are support vectors.",
+            clouds(20, 1, 2, 1.2).with_svm(C=0.03),
+            "When slack is cheap, a wide band is worth many violations. At C = 0.03 the band is 3.13 wide, "
+            "and 26 of the 40 points are support vectors.",
             "Slide C up to 100. The band narrows, the total slack falls, and fewer points hold the line.",
             "C width slack support errors",
             hide="normal",
@@ -67,8 +68,8 @@ def lesson():
         ),
         slide(
             "Structural risk",
-            small_sample(),
-            "A larger C buys fewer training errors with more capacity, R²‖w‖². At C = 0.1, 3 of these 20 "
+            clouds(10, 5, 25, 1.0).with_svm(C=0.1).with_view(bounds=(-4.0, 4.0, -3.2, 3.8)),
+            "A larger C buys less slack, the empirical risk, with more capacity, R²‖w‖². At C = 0.1, 3 of these 20 "
             "points are wrong, and 13% of fresh ones.",
             "Raise C to 100. No training point is wrong, but 18% of the fresh ones are.",
             "C width errors",
@@ -92,10 +93,10 @@ def lesson():
             "have the same mean, so the best that the SVM can do is w = 0.",
             "Choose the polynomial kernel. All four come out right.",
             "kernel errors",
-            hide="errors",
+            hide="slack support",
         ),
         slide(
-            "A kernel bends the line",
+            "A kernel solves XOR",
             XOR.with_svm(margin="hard", kernel=Polynomial(2, 1.0, 1.0)),
             "The dual sees the points only through x·z. Put K = (x·z + 1)² in its place, and it finds a flat "
             "boundary among the products of the inputs. Here every α is ⅛, and f(x) = x₁x₂.",
@@ -104,7 +105,7 @@ def lesson():
         ),
         slide(
             "The RBF kernel",
-            shape("xor", Scene()),
+            shape("xor", Scene()).with_view(bounds=(-5.0, 5.0, -3.8, 4.2)),
             "With K = exp(−γ‖x − z‖²), each support vector adds a bump of its own sign, and f is their sum "
             "plus b. At γ = 0.5, 26 of the 200 points draw this boundary.",
             "Raise γ to 30. The bumps shrink to islands, and most points become support vectors.",

@@ -38,7 +38,7 @@ def lesson():
             run(SIX, (-1, 1, 1)),
             "g(x) = w₀ + w₁x₁ + w₂x₂ calls a point B where g > 0, and A elsewhere. The weights (−1, 1, 1) "
             "give the line x₁ + x₂ = 1. At (1, −1), g = −1: the one error.",
-            "Double all three weights. The line stays. Now find weights that make no errors.",
+            "Double the three Start weights. The line stays. Now find weights that make no errors.",
             "start errors",
             hide="least_squares sample",
         ),
@@ -85,11 +85,11 @@ def lesson():
         ),
         slide(
             "Batch against online",
-            run(SIX, (0, 1, 2), 36, rate=0.08),
+            run(SIX, (0, 1, 2), 36, rate=0.2),
             "An online step heeds one point, so it can raise J. At a fixed rate the weights circle the "
             "optimum for ever, and J stays above its least value, 0.2.",
-            "Play a while. Then switch to Batch and play on: J settles at 0.2.",
-            "mode transport step cost",
+            "Play a while. Then pause, choose Batch, set ρ to 0.05 and play on: J settles at 0.2.",
+            "mode transport rate cost",
             panel="curve",
             hide="normal previous sample",
         ),

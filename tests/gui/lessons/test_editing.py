@@ -1,0 +1,131 @@
+import re
+
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QCheckBox, QDialog
+
+from core.files.scenes import Contents, Lesson, dumps, loads
+from core.lesson_edits import current_slide, slides_of
+from core.scene import Slide
+from gui.lessons.gallery import Gallery
+from tests.lessons.claims import shipped
+
+from ..files.dialogs import finish, name_file
+from ..user import LEFT, wait_until
+
+
+def titles(user):
+    return [slide.title for slide in slides_of(user.document.contents)]
+
+
+def write(user, name, text):
+    user.click(user.on(name))
+    QTest.keyClicks(user.control(name), text)
+
+
+def test_making_a_lesson_from_nothing(user):
+    user.key("Ctrl+Return")
+    write(user, "Slide title", "First <b>")
+    write(user, "Caption", "Plain & simple")
+    write(user, "Try this", "Drag")
+    write(user, "Lesson title", "Mine")
+    user.push("Soft L2")
+    user.push("Add this scene as a slide")
+    QTest.keyClicks(user.window.focusWidget(), "Second")
+    first, second = slides_of(user.document.contents)
+    assert (first.title, first.caption, first.try_this) == ("First <b>", "Plain & simple", "Drag")
+    assert (first.scene.svm.margin, second.scene.svm.margin, second.title) == ("l1", "l2", "Second")
+    assert user.document.contents.lesson.title == "Mine" and user.document.is_modified
+    assert loads(dumps(user.document.contents)) == user.document.contents
+    user.key("PgUp")
+    assert user.window.lessons.notes.caption.textFormat() == Qt.TextFormat.PlainText
+    assert user.window.lessons.bar.title.text() == user.control("Slide title").text() == "First <b>"
+
+
+def test_a_spell_of_typing_is_one_undo_step(lecturer):
+    before = lecturer.document.contents
+    lecturer.push("Edit the lesson")
+    write(lecturer, "Caption", "space, 1 and P are letters here")
+    assert "space, 1 and P are letters here" in current_slide(lecturer.document.contents).caption
+    lecturer.plane.setFocus()
+    lecturer.key("Ctrl+Z")
+    assert lecturer.document.contents == before and not lecturer.document.is_modified
+    assert lecturer.control("Caption").toPlainText() == current_slide(before).caption
+
+
+def test_updating_reordering_and_deleting_can_all_be_undone(lecturer):
+    before, (a, b, c, *rest) = lecturer.document.contents, titles(lecturer)
+    lecturer.key("Ctrl+Shift+L")
+    lecturer.drag((4, 4), (3, 3))
+    lecturer.push("Update the slide from this scene")
+    assert current_slide(lecturer.document.contents).scene == lecturer.scene != before.scene
+    lecturer.push("Move the slide later")
+    assert titles(lecturer) == [a, c, b, *rest]
+    slides = lecturer.control("Slides of the lesson")
+    lecturer.click(slides.viewport().mapTo(lecturer.window, slides.visualItemRect(slides.item(0)).center()))
+    lecturer.push("Delete the slide")
+    assert titles(lecturer) == [c, b, *rest] and lecturer.scene == before.lesson.slides[2].scene
+    lecturer.key(*["Ctrl+Z"] * 5)
+    assert lecturer.document.contents == before
+
+
+def test_arrow_keys_walk_the_list_of_slides(lecturer):
+    lecturer.key("Ctrl+Shift+L")
+    lecturer.control("Slides of the lesson").setFocus()
+    lecturer.key("Down", "Down")
+    assert lecturer.document.contents.slide == 3
+
+
+def test_choosing_a_slides_controls(user):
+    user.key("Ctrl+Return")
+    user.push("Choose the controls")
+    dialog = user.window.findChild(QDialog)
+    for box in dialog.findChildren(QCheckBox):
+        if box.text() in ("Penalty C", "Margin width", "Boundary"):
+            QTest.mouseClick(box, LEFT, pos=QPoint(7, box.height() // 2))
+    dialog.accept()
+    assert current_slide(user.document.contents).controls == ("C", "width", "show_boundary")
+    assert user.readout("width") and user.readout("errors") is None
+
+
+def test_long_words_do_not_stretch_the_window(user):
+    slide = Slide(user.scene, "T" * 500, "word " * 2000, "x" * 500)
+    user.window.files.open_contents(Contents(user.scene, Lesson((slide,), "L" * 500), 0))
+    user.key("Ctrl+Shift+L")
+    user.settle()
+    assert user.window.size() == QSize(1280, 720) and user.plane.width() > 700
+
+
+def test_the_gallery_paints_its_thumbnails_and_opens_a_lesson(user):
+    user.key("Ctrl+L")
+    gallery = user.window.findChild(Gallery)
+    assert [card.accessibleName() for card in gallery.cards] == [shipped(n).title for n in (1, 2, 3, 4)]
+    last = gallery.cards[-1]
+    bare = last.thumbnail.grab().toImage()
+    wait_until(lambda: last.thumbnail.result.status == "solved")
+    assert last.thumbnail.grab().toImage() != bare
+    QTest.mouseClick(last, LEFT)
+    assert user.document.contents == Contents(shipped(4).slides[0].scene, shipped(4), 0)
+    assert not user.document.is_modified
+
+
+def test_the_handout_is_vector_and_leaves_the_scene_alone(lecturer, tmp_path):
+    before = lecturer.document.contents
+    lecturer.command("handout")
+    name_file(lecturer, path := tmp_path / "handout.pdf")
+    assert lecturer.window.files.busy
+    finish(lecturer)
+    pdf = path.read_bytes()
+    assert len(re.findall(rb"/Type /Page\b", pdf)) == 4
+    assert b"/ToUnicode" in pdf and b"/Subtype /Image" not in pdf
+    assert lecturer.document.contents is before and not lecturer.complaint
+
+
+def test_a_handout_that_cannot_be_written_is_reported(user, tmp_path):
+    user.key("Ctrl+Return")
+    (folder := tmp_path / "unplugged").mkdir()
+    user.command("handout")
+    name_file(user, folder / "handout.pdf")
+    folder.rmdir()
+    finish(user)
+    assert user.complaint.startswith("“handout.pdf” was not written. No such file")

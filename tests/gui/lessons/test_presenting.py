@@ -1,0 +1,160 @@
+import pytest
+from PySide6.QtCore import QPoint, QSettings, QSize
+
+from core.files.scenes import Contents
+from gui.appearance import appearance
+from gui.lessons import presenter
+from gui.lessons.notes import unbroken
+from tests.lessons.claims import shipped
+
+from ..user import wait_until
+
+
+@pytest.fixture(autouse=True)
+def large_type(monkeypatch):
+    """The offscreen screen is too small to be given a scale above 1."""
+    monkeypatch.setattr(presenter, "SCALE_AT_720P", 2.0)
+
+
+def visible_rows(window):
+    return {window.column.rows[index].key for index in window.column._visible}
+
+
+def test_type_grows_with_the_screen(monkeypatch):
+    monkeypatch.undo()
+    sizes = [(960, 540), (1024, 768), (1280, 720), (1920, 1080), (3440, 1440)]
+    assert [presenter.scale_for(QSize(*size)) for size in sizes] == [1.0, 1.04, 1.3, 1.95, 2.6]
+
+
+def test_one_key_presents_with_no_lesson_and_escape_leaves(user):
+    window, count = user.window, len(user.scene.data)
+    user.key("F5")
+    assert window.isFullScreen() and appearance().theme.scale > 1
+    assert not (window.toolbar.isVisible() or window.menuBar().isVisible())
+    user.push("Class 2")
+    user.click((2, 6))
+    assert (len(user.scene.data), user.scene.data.y[-1]) == (count + 1, 1)
+    user.push("Soft L2")
+    user.key("L", "B")
+    assert user.scene.svm.margin == "l2" and "boundary" not in user.scene.view.layers
+    assert user.control("Tool").text() == "Brush"
+    user.key("Esc")
+    assert not window.isFullScreen() and appearance().theme.scale == 1
+    assert window.toolbar.isVisible() and not window.lessons.bar.isVisible()
+    assert len(user.scene.data) == count + 1
+
+
+def test_escape_first_gives_up_a_drag_and_then_the_spotlight(lecturer):
+    lecturer.key("F5", "O")
+    before = lecturer.scene
+    lecturer.press((4, 4))
+    lecturer.move((5, 3))
+    lecturer.key("Esc")
+    lecturer.release((5, 3))
+    lecturer.document.select([])
+    show = lecturer.window.lessons.presenter
+    assert lecturer.scene == before and show.has_spotlight
+    lecturer.key("Esc")
+    assert show.is_presenting and not show.has_spotlight
+    lecturer.key("Esc")
+    assert not show.is_presenting
+
+
+def test_the_spotlight_follows_the_pointer_and_lets_clicks_through(lecturer):
+    def lightness(pixel):
+        return lecturer.window.grab().toImage().pixelColor(pixel).lightness()
+
+    here, there = QPoint(150, 200), QPoint(600, 520)
+    lecturer.key("O")
+    lecturer.move(here)
+    assert lightness(here) > 200 > lightness(there)
+    lecturer.move(there)
+    assert lightness(there) > 200 > lightness(here)
+    lecturer.click(there)
+    assert len(lecturer.scene.data) == 13
+
+
+def test_turning_pages_is_no_work_and_stops_at_the_ends(lecturer):
+    lessons, slides = lecturer.window.lessons, shipped(3).slides
+    lecturer.key("F5", "PgUp", "PgUp")
+    assert lecturer.document.contents.slide == 0
+    lecturer.key(*["PgDown"] * 12)
+    assert lecturer.scene == slides[-1].scene and lecturer.result.status == "not_separable"
+    assert (lessons.bar.title.text(), lessons.bar.counter.text()) == (slides[-1].title, "8 / 8")
+    assert lessons.notes.caption.text().split() == slides[-1].caption.split()
+    assert not lecturer.document.is_modified and not lessons.slides.left_work_behind
+
+
+def test_improvised_work_survives_turning_the_page_and_restoring(lecturer):
+    slide = lecturer.scene
+    lecturer.key("F5")
+    lecturer.drag((4, 4), (3, 3))
+    improvised = lecturer.scene
+    lecturer.key("PgDown")
+    assert lecturer.document.is_modified
+    lecturer.push("Back to your changes")
+    assert (lecturer.scene, lecturer.document.contents.slide) == (improvised, 1)
+    lecturer.key("Home")
+    assert lecturer.scene == slide
+    lecturer.key("Ctrl+Z", "Esc", "Esc")
+    assert lecturer.scene == improvised != slide
+
+
+def test_a_half_typed_number_stays_with_its_own_slide(user):
+    lesson = shipped(4)
+    user.window.files.open_contents(Contents(lesson.slides[1].scene, lesson, 1))
+    user.click(user.on("Penalty C"))
+    user.key("Ctrl+A", "7", "PgDown")
+    assert user.scene == lesson.slides[2].scene
+    user.key("Ctrl+Z")
+    assert (user.document.contents.slide, user.scene.svm.C) == (1, 7)
+
+
+def test_turning_the_page_stops_a_run(user):
+    lesson = shipped(1)
+    user.window.files.open_contents(Contents(lesson.slides[3].scene, lesson, 3))
+    user.push("Play")
+    wait_until(lambda: user.scene.run.step > 4)
+    user.key("PgDown")
+    assert not user.window.player.is_playing and user.scene == lesson.slides[4].scene
+
+
+def test_a_slide_shows_its_own_controls_and_one_key_brings_the_rest(lecturer):
+    lecturer.key("PgDown")
+    assert lecturer.readout("support") == "3" and lecturer.readout("slack") is None
+    lecturer.push("Support vectors")
+    assert "support" not in lecturer.scene.view.layers and "method" not in visible_rows(lecturer.window)
+    lecturer.key("U")
+    assert lecturer.readout("slack") == "0.000" and "method" in visible_rows(lecturer.window)
+
+
+@pytest.mark.parametrize("number", [1, 2, 3, 4])
+def test_each_lesson_can_be_given(user, number):
+    window, lesson = user.window, shipped(number)
+    window.files.open_contents(Contents(lesson.slides[0].scene, lesson, 0))
+    for slide in lesson.slides:
+        result = user.result
+        shown = visible_rows(window) | {each.key for each in result.readouts if user.readout(each.key)}
+        # These two have something to show only after the slide's “try this”.
+        later = {"width", "errors"} if result.status == "not_separable" else {"flaw"}
+        assert set(slide.controls) - later <= shown, slide.title
+        assert (window.drawer.panel is not None) == (slide.scene.view.panel is not None), slide.title
+        assert window.column.verticalScrollBar().maximum() == 0, slide.title
+        assert not user.complaint
+        user.key("PgDown")
+
+
+def test_closing_in_a_presentation_remembers_the_everyday_layout(new_user):
+    first = new_user()
+    first.key("F5")
+    first.window.close()
+    assert QSettings().value("geometry")
+    assert not new_user().window.isFullScreen() and appearance().theme.scale == 1
+
+
+def test_lines_do_not_break_inside_a_formula():
+    assert unbroken("At (1, −1), g = ½ Σ (a − b) or so").split(" ")[::2] == [
+        "At",
+        "g = ½ Σ (a − b)".replace(" ", "\u00a0"),
+        "so",
+    ]
