@@ -81,7 +81,7 @@ def _sentence(line: Line, value: float, violators: int, errors: int) -> str:
             f"A hard margin allows no violations, and your line has {violators:,}. Move, turn or narrow it."
         )
     margin = f"a margin of {brief(2 / line.norm)}" if line.norm else "no margin"
-    return f"Your line has {margin}, {counted(errors, 'error')} and an objective of {brief(value, 4)}."
+    return f"Your line has {margin} and an objective of {brief(value, 4)}, with {counted(errors, 'error')}."
 
 
 def _comparison(value: float, best: float) -> str:

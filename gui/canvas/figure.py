@@ -21,13 +21,14 @@ UNDER_POINTS: list[Layer] = [
     hulls.draw_hulls,
     margins.draw_slack,
     stepping.draw_residuals,
+    margins.draw_violator_rings,
     margins.draw_errors,
 ]
 OVER_POINTS: list[Layer] = [
     margins.draw_margins,
     stepping.draw_discriminants,
     boundary.draw_boundary,
-    margins.draw_rings,
+    margins.draw_margin_rings,
     boundary.draw_normal,
     boundary.draw_ghosts,
     stepping.draw_sample,

@@ -82,7 +82,7 @@ def drag_times(user, count):
     before = user.scene.data
     user.press(start)
     times = frame_times(user, lambda i: user.move(circling(start, i)), count + 1)
-    user.release(start)
+    user.release(circling(start, count))
     assert user.scene.data != before
     assert user.result.status == "solved", user.sentence
     return times

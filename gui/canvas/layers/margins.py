@@ -1,9 +1,11 @@
 """The margins and their band, slack, support vectors and mistakes."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtGui import QPainter
 
-from core.arrays import Floats
+from core.arrays import Floats, Indices
 from core.classifiers import Line
 from core.nearest import nearest_vertices
 
@@ -15,6 +17,8 @@ from .drops import draw_drops, drop_pen
 
 MOST_CURVED_SLACKS = 150
 RING_SIZES = 8
+CROWD = 60
+"""More violators than this get small, quiet rings."""
 
 
 def draw_band(painter: QPainter, picture: Picture) -> None:
@@ -53,53 +57,43 @@ def draw_slack(painter: QPainter, picture: Picture) -> None:
     picture.legend.append((pen(theme.muted, theme.width(1.5)), "Slack ξ"))
 
 
-def draw_rings(painter: QPainter, picture: Picture) -> None:
-    margins, scene = picture.result.margins, picture.scene
-    if not (margins and "support" in picture.layers):
+def draw_violator_rings(painter: QPainter, picture: Picture) -> None:
+    margins, theme = picture.result.margins, picture.theme
+    if not margins or picture.is_dense:
         return
-    is_l1 = margins.alpha is not None and scene.svm.margin == "l1"
-    kinds = [(margins.on_margin, True, "On the margin" if margins.alpha is None else "Support vector")]
-    if not picture.is_dense:
-        name = (
-            "At the bound, α = C"
-            if is_l1
-            else "Violator"
-            if margins.alpha is None
-            else "Support vector, ξ > 0"
+    name = "At the bound, α = C" if picture.scene.svm.margin == "l1" else "Support vector, ξ > 0"
+    indices = np.flatnonzero(~margins.on_margin)
+    if len(indices) > CROWD or picture.radius < 3:
+        colour = theme.wash(theme.ink, 0.42).name()
+        ring = Symbol("circle", (1.25 * picture.radius + 1) * theme.scale, None, colour, theme.width(0.9))
+    else:
+        ring = Symbol("circle", 1.95 * picture.radius * theme.scale, None, theme.ink, theme.width(1.2), True)
+    _draw_rings(painter, picture, indices, ring, "Violator" if margins.alpha is None else name)
+
+
+def draw_margin_rings(painter: QPainter, picture: Picture) -> None:
+    if margins := picture.result.margins:
+        theme = picture.theme
+        ring = Symbol(
+            "circle", 1.95 * max(picture.radius, 3.6) * theme.scale, None, theme.ink, theme.width(1.8)
         )
-        kinds.append((~margins.on_margin, False, name))
-    for mask, on_margin, name in kinds:
-        chosen = np.flatnonzero(mask)
-        if not len(chosen):
-            continue
-        X = scene.data.X.take(margins.rows[chosen], axis=0)
-        shown = picture.viewport.rows_in_sight(X)[:MOST_MARKERS]
-        symbols, sizes = [_ring(picture, on_margin, picture.radius)], None
-        if margins.alpha is not None and "alpha" in picture.layers:
-            # The area beyond the marker grows with α.
-            sizes = np.rint(RING_SIZES * np.sqrt(margins.alpha[chosen[shown]] / margins.alpha.max())).astype(
-                int
-            )
-            symbols = [
-                _ring(picture, on_margin, picture.radius, 0.5 + size / 3) for size in range(RING_SIZES + 1)
-            ]
-        stamp(painter, symbols, picture.viewport.pixels(X[shown]), sizes, picture.exact)
-        picture.legend.append((_ring(picture, on_margin, 3.6, for_legend=True), name))
+        name = "On the margin" if margins.alpha is None else "Free support vector"
+        _draw_rings(painter, picture, np.flatnonzero(margins.on_margin), ring, name)
 
 
-def _ring(
-    picture: Picture, on_margin: bool, radius: float, gap: float = 1, for_legend: bool = False
-) -> Symbol:
-    theme = picture.theme
-    if on_margin:
-        radius = max(radius, 3.6)
-        return Symbol("circle", radius * (1 + 0.95 * gap) * theme.scale, None, theme.ink, theme.width(1.8))
-    small = radius < 3 and not for_legend
-    colour = theme.wash(theme.ink, 0.5 if small else 0.85).name()
-    size = radius * (1 + 0.95 * gap) * theme.scale
-    return Symbol(
-        "circle", size, None, colour, theme.width(0.8 if small else 1.25), dashed=picture.radius > 3
-    )
+def _draw_rings(painter: QPainter, picture: Picture, indices: Indices, ring: Symbol, name: str) -> None:
+    margins = picture.result.margins
+    if not (margins and len(indices) and "support" in picture.layers):
+        return
+    X = picture.scene.data.X.take(margins.rows[indices], axis=0)
+    shown = picture.viewport.rows_in_sight(X)[:MOST_MARKERS]
+    symbols, sizes = [ring], None
+    if margins.alpha is not None and "alpha" in picture.layers:
+        # By the root, so that it is the area that grows with α.
+        sizes = np.rint(RING_SIZES * np.sqrt(margins.alpha[indices[shown]] / margins.alpha.max())).astype(int)
+        symbols = [replace(ring, radius=ring.radius * (0.75 + size / 6)) for size in range(RING_SIZES + 1)]
+    stamp(painter, symbols, picture.viewport.pixels(X[shown]), sizes, picture.exact)
+    picture.legend.append((replace(ring, radius=min(ring.radius, 7 * picture.theme.scale)), name))
 
 
 def draw_errors(painter: QPainter, picture: Picture) -> None:
@@ -108,7 +102,7 @@ def draw_errors(painter: QPainter, picture: Picture) -> None:
         return
     pixels: Floats = picture.pixels_in_sight(picture.scene.data.X.take(wrong, axis=0))
     # Under the marker and larger than it, so that the class can still be read.
-    width = theme.width(1.7 if picture.radius > 3 else 0.9)
+    width = theme.width(1.7 if picture.radius > 3 and len(wrong) <= CROWD else 1.0)
     cross = Symbol("cross", 1.3 * picture.radius * theme.scale, None, theme.ink, width)
     stamp(painter, [cross], pixels, exact=picture.exact)
     picture.legend.append(
