@@ -21,7 +21,7 @@ from ..theme import LIGHT
 from .notes import unbroken
 from .pages import Pages, Paragraph
 
-PLANE_ALONE, PLANE_OVER_VIEW, VIEW = 400, 215, 215
+PLANE_ALONE, PLANE_OVER_VIEW, VIEW = 450, 250, 222
 
 
 def write_handout(scene: Scene, lesson: Lesson, path: Path) -> None:

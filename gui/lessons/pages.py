@@ -13,12 +13,19 @@ LEFT, WIDTH, TOP, BOTTOM = 66, 860, 84, 1365
 GAP = 5
 
 
+def _searchable(font: QFont) -> QFont:
+    """Without the alternative digits and signs, which a PDF cannot map back to their characters."""
+    font.clearFeatures()
+    font.setFeature(QFont.Tag("calt"), 0)
+    return font
+
+
 class Paragraph:
     """Plain text, broken into lines."""
 
     def __init__(self, text: str, font: QFont, colour: str = LIGHT.ink) -> None:
         self.colour, self.leading = colour, 1.4 * font.pixelSize()
-        self.layout = QTextLayout(text.replace("\n", "\u2028"), font)
+        self.layout = QTextLayout(text.replace("\n", "\u2028"), _searchable(font))
         self.layout.beginLayout()
         while text and (line := self.layout.createLine()).isValid():
             line.setLineWidth(WIDTH)
@@ -68,7 +75,7 @@ class Pages:
 
     def _head_the_page(self) -> None:
         self._number, self._y = self._number + 1, TOP
-        font, box = LIGHT.font(14), QRectF(LEFT, 44, WIDTH, 24)
+        font, box = _searchable(LIGHT.font(14)), QRectF(LEFT, 44, WIDTH, 24)
         title = QFontMetricsF(font).elidedText(self._title, Qt.TextElideMode.ElideRight, WIDTH - 60)
         self._painter.setFont(font)
         self._painter.setPen(QColor(LIGHT.muted))

@@ -14,7 +14,9 @@ from ..paths import RESOURCES
 def formula(name: str, colour: str) -> QSvgRenderer:
     """Its view box has the baseline at y = 0."""
     svg = (RESOURCES / "formulas" / f"{name}.svg").read_bytes()
-    return QSvgRenderer(svg.replace(b"<svg ", f'<svg fill="{colour}" '.encode(), 1))
+    # Qt's PDF writer outlines a shape that has no stroke, but not one whose stroke is transparent.
+    paint = f'<svg fill="{colour}" stroke="{colour}" stroke-opacity="0" '
+    return QSvgRenderer(svg.replace(b"<svg ", paint.encode(), 1))
 
 
 @lru_cache(maxsize=128)
