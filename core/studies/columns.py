@@ -51,7 +51,7 @@ def found_columns(scene: Scene, result: Result, rows: Indices) -> list[Column]:
             Column("slack", "ξ", "The slack, max(0, 1 − y·f(x))", table.slack * in_pair),
             Column("case", "KKT case", "Which optimality condition holds", table.cases, table.words),
         ]
-    if result.classifier is None or (result.run and result.run.replaying):
+    if result.classifier is None:
         return []
     some, columns = scene.data.subset(rows), []
     if state := result.run:

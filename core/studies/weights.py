@@ -51,8 +51,9 @@ def bowl_landscape(state: RunState, cut: Cut, bounds: Bounds) -> Landscape:
     section, box = state.bowl.section(cut.axes, state.weights, cut.third, cut.row), corners(bounds)
     highest = float(section.grid(np.array(bounds[:2]), np.array(bounds[2:])).max())
     reach = 100 * float(np.abs(box - section.centre).max())
-    levels = section.least + (highest - section.least) * (np.arange(LEVELS, 0, -1) / (LEVELS + 1)) ** 2
-    return Landscape([(level, section.ellipse(level, reach)) for level in levels.tolist()])
+    rise, outer = highest - section.least, section.ellipse(highest, reach) - section.centre
+    sizes = [step / (LEVELS + 1) for step in range(LEVELS, 0, -1)]
+    return Landscape([(section.least + rise * size**2, section.centre + size * outer) for size in sizes])
 
 
 def start_at(state: RunState, cut: Cut, place: Floats) -> Floats:

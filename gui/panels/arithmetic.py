@@ -5,13 +5,13 @@ from PySide6.QtCore import QRectF
 
 from core.arrays import Floats
 from core.dataset import Dataset
-from core.stepped import Rule, RunState, Sample, Update
+from core.stepped import Rule, RunState, Update
 from core.text import ROUNDING_NOISE, brief
 
 from ..canvas.strokes import pen, polygon
 from ..canvas.symbols import class_symbol
 from .drawn import DrawnPanel
-from .page import MARGIN, Page, shortened, text_width
+from .page import MARGIN, Page, fitting, shortened, text_width
 
 DIGITS = 6
 LINE = 22
@@ -19,9 +19,11 @@ VECTOR = 96
 
 
 class ArithmeticPanel(DrawnPanel):
+    growth = 1.4
+
     def least_size(self) -> tuple[float, float]:
         data = self.document.frame.scene.data
-        return (850, 210) if data.is_two_class else (940, max(210, 112 + 20 * len(data.class_names)))
+        return (860, 220) if data.is_two_class else (920, max(210, 118 + 20 * len(data.class_names)))
 
     def draw(self, page: Page) -> None:
         frame = self.document.frame
@@ -40,23 +42,23 @@ class ArithmeticPanel(DrawnPanel):
             _equation(page, update, page.width - MARGIN - 500, top + 76)
         else:
             _by_class(page, update, data, top + 64)
-        page.note(MARGIN, top + self.least_size()[1] - 12, _remark(update), key="remark")
+        page.note(MARGIN, top + self.least_size()[1] - 12, _remark(update, page.is_figure), key="remark")
 
 
-def _shown(value: float, scale: float = 0.0) -> str:
-    return brief(value if abs(value) > ROUNDING_NOISE * scale else 0.0, DIGITS)
+def _shown(value: float, scale: float = 0.0, digits: int = DIGITS) -> str:
+    return brief(value if abs(value) > ROUNDING_NOISE * scale else 0.0, digits)
 
 
 def _factor(value: float, digits: int = DIGITS) -> str:
     return f"({brief(value, digits)})" if value < 0 else brief(value, digits)
 
 
-def _entries(values: Floats) -> list[str]:
-    return [_shown(value, float(np.abs(values).max())) for value in values.tolist()]
+def _entries(values: Floats, digits: int = DIGITS) -> list[str]:
+    return [_shown(value, float(np.abs(values).max()), digits) for value in values.tolist()]
 
 
-def _tuple(values: Floats) -> str:
-    return f"({', '.join(_entries(values))})"
+def _tuple(values: Floats, digits: int = DIGITS) -> str:
+    return f"({', '.join(_entries(values, digits))})"
 
 
 def _is_normalised(rule: Rule) -> bool:
@@ -88,26 +90,25 @@ def _online(page: Page, update: Update, y: float) -> None:
     assert sample
     g, t, error = float(sample.g[0]), float(sample.teacher[0]), float(sample.error[0])
     page.text(page.formula(MARGIN, y, "input") + 7, y, _tuple(sample.x), key="x")
-    x = page.formula(MARGIN, y + 32, "output") + 7
-    page.text(x, y + 32, _shown(g), bold=True, key="g")
+    page.text(page.formula(MARGIN, y + 28, "output") + 7, y + 28, _shown(g), bold=True, key="g")
     pairs = zip(update.old[0].tolist(), sample.x.tolist(), strict=True)
     products = " + ".join(f"{_factor(w, 4)}·{_factor(entry, 4)}" for w, entry in pairs)
-    page.note(MARGIN + 14, y + 53, f"= {products}", key="products")
     if update.rule.learner == "perceptron":
-        verdict = "wrong, so −t =" if error else "right, so"
-        text = f"The teacher says t = {_shown(t)}: {verdict}"
-        x = page.formula(page.text(MARGIN, y + 84, text, key="t") + 6, y + 84, "perceptron_error") + 7
+        name, why = "perceptron_error", "wrong, so e = −t" if error else "right, so nothing moves"
+        working = f"t = {_shown(t)}: g is {why}"
     else:
-        x = page.formula(MARGIN, y + 84, "error") + 7
-        x = page.text(x, y + 84, f"{_shown(g)} − {_factor(t)} =", key="t") + 5
-    page.text(x, y + 84, _shown(error, abs(t)), bold=True, key="error")
+        name, working = "error", f"= {_shown(g)} − {_factor(t)}"
+    page.text(page.formula(MARGIN, y + 76, name) + 7, y + 76, _shown(error, abs(t)), bold=True, key="error")
+    for baseline, text, key in ((y + 48, f"= {products}", "products"), (y + 96, working, "working")):
+        size = fitting(text, page.width - 2 * MARGIN - 545, 12)
+        page.text(MARGIN + 14, baseline, text, size, page.theme.muted, key=key)
 
 
 def _batch(page: Page, update: Update, y: float) -> None:
     is_perceptron = update.rule.learner == "perceptron"
     page.formula(MARGIN, y, f"cost_{update.rule.learner}")
     error = "eₚ is −t at a point that is wrong, and 0 at any other" if is_perceptron else "eₚ = g(xₚ) − tₚ"
-    text = f"The gradient of J is the sum of eₚ·(1, x₁, x₂) over the points, where {error}. It is a sum, not a mean."
+    text = f"The gradient of J is the sum, not the mean, of eₚ·(1, x₁, x₂) over the points, where {error}."
     page.paragraph(QRectF(MARGIN, y + 22, 290, 80), text, 13)
 
 
@@ -126,7 +127,7 @@ def _equation(page: Page, update: Update, x: float, y: float) -> None:
     def scalar(caption: str, text: str, key: str) -> None:
         nonlocal x
         page.note(x + 33, y, caption, "centre")
-        page.text(x + 33, middle, text, 13 if text_width(text) < 74 else 11, align="centre", key=key)
+        page.text(x + 33, middle, text, fitting(text, 72), align="centre", key=key)
         x += 66
 
     x = _vector(page, x, y, "old weights", update.old[0], "old")
@@ -153,8 +154,8 @@ def _vector(
     for edge, inward in ((x + 1, 5), (x + VECTOR - 1, -5)):
         corners = [(edge + inward, top), (edge, top), (edge, bottom), (edge + inward, bottom)]
         page.painter.drawPolyline(polygon(np.array(corners, float)))
+    size = min(fitting(text, VECTOR - 12) for text in _entries(values))
     for place, text in enumerate(_entries(values)):
-        size = 13 if text_width(text) < VECTOR - 10 else 11
         baseline = y + 32 + LINE * place
         page.text(x + VECTOR / 2, baseline, text, size, colour, bool(colour), "centre", f"{key} {place}")
     return x + VECTOR
@@ -162,16 +163,19 @@ def _vector(
 
 def _by_class(page: Page, update: Update, data: Dataset, y: float) -> None:
     """A line for each class's discriminant."""
-    sample: Sample | None = update.sample
-    columns = [("old weights (w₀, w₁, w₂)", "old", 220.0, [_tuple(row) for row in update.old])]
+    sample, rate = update.sample, "ρ/‖x‖²" if _is_normalised(update.rule) else "ρ"
+    old, gradients, new = (
+        [_tuple(row, 4) for row in rows] for rows in (update.old, update.gradient, update.new)
+    )
+    columns = [("old weights (w₀, w₁, w₂)", "old", 200.0, old)]
     if sample:
         for caption, key, values in (("g(x)", "g", sample.g), ("t", "t", sample.teacher)):
-            columns.append((caption, key, 40.0 if key == "t" else 84.0, _entries(values)))
-        columns.append(("error e", "error", 84.0, _entries(sample.error)))
-    gradients = [f"({', '.join(brief(value, 4) for value in row)})" for row in update.gradient.tolist()]
-    columns.append((f"e × {_tuple(sample.x)}" if sample else "summed gradient", "gradient", 180.0, gradients))
-    new = [_tuple(row) for row in update.new]
-    columns.append((f"new = old − {brief(update.rate, 5)} × that", "new", 220.0, new))
+            columns.append((caption, key, 34.0 if key == "t" else 74.0, _entries(values, 4)))
+        columns.append(("error e", "error", 74.0, _entries(sample.error, 4)))
+    columns.append(
+        (f"d = e × {_tuple(sample.x, 4)}" if sample else "summed gradient d", "gradient", 190.0, gradients)
+    )
+    columns.append((f"old − {rate}·d, with {rate} = {brief(update.rate, 4)}", "new", 220.0, new))
     x, spare = (
         MARGIN + 84.0,
         (page.width - 2 * MARGIN - 84 - sum(column[2] for column in columns)) / len(columns),
@@ -181,18 +185,19 @@ def _by_class(page: Page, update: Update, data: Dataset, y: float) -> None:
         page.entry(MARGIN, y + pitch * (label + 1), class_symbol(page.theme, label), shortened(name, 58), 13)
     for caption, key, width, texts in columns:
         page.note(x, y, caption, key=f"{key} caption")
-        size = min(13, int(13 * (width + spare - 8) / max(map(text_width, texts))))
+        size = min(fitting(text, width + spare - 8) for text in texts)
         for label, text in enumerate(texts):
             colour = page.theme.accent if key == "new" else ""
             page.text(x, y + pitch * (label + 1), text, size, colour, key=f"{key} {label}")
         x += width + spare
 
 
-def _remark(update: Update) -> str:
+def _remark(update: Update, is_figure: bool) -> str:
     if update.mean is not None and update.scale is not None:
-        return f"These are the weights of the standardised inputs, (x − {_tuple(update.mean)}) / {_tuple(update.scale)}."
+        inputs = f"(x − {_tuple(update.mean)}) / {_tuple(update.scale)}"
+        return f"These are the weights of the standardised inputs, {inputs}."
     if update.rule.partial_sums and not update.sample and update.rule.learner == "widrow_hoff":
         return "The mistake is on: every partial sum of the gradient is applied, not only the last."
     if not update.rule.bias:
         return "There is no bias, so the first input is 0."
-    return "To choose the next sample, select a point and press N." if update.sample else ""
+    return "To choose the next sample, select a point and press N." if update.sample and not is_figure else ""

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from core.arrays import Floats, Indices
@@ -76,8 +76,11 @@ class Plot:
     viewport: Viewport
 
     def pixels(self, xs: ArrayLike, ys: ArrayLike) -> Floats:
-        places = np.column_stack([np.atleast_1d(self.x.forward(xs)), np.atleast_1d(self.y.forward(ys))])
-        return np.asarray(self.viewport.pixels(places).clip(-FAR, FAR) + self._corner)
+        (left, right, bottom, top), box = self.viewport.bounds, self.box
+        pixels = np.empty((np.size(xs), 2))
+        pixels[:, 0] = (self.x.forward(xs) - left) * (box.width() / (right - left)) + box.left()
+        pixels[:, 1] = (self.y.forward(ys) - top) * (box.height() / (bottom - top)) + box.top()
+        return pixels.clip(-FAR, FAR)
 
     def place(self, pixel: Floats) -> Floats:
         """The values at a pixel of the page, or at the nearest one inside the chart."""
@@ -97,9 +100,13 @@ class Plot:
 
     def curve(self, xs: ArrayLike, ys: ArrayLike, stroke: QPen) -> None:
         """It breaks where a value is not finite."""
-        pixels, ys = self.pixels(xs, ys), np.asarray(ys)
-        pixels[~np.isfinite(ys)] = np.nan
-        self.page.painter.strokePath(pg.arrayToQPath(*pixels.T, connect="finite"), stroke)
+        pixels, painter = self.pixels(xs, ys), self.page.painter
+        if (is_finite := np.isfinite(ys)).all():
+            painter.setPen(stroke)
+            painter.drawPolyline(polygon(pixels))
+        else:
+            pixels[~is_finite] = np.nan
+            painter.strokePath(pg.arrayToQPath(pixels[:, 0], pixels[:, 1], connect="finite"), stroke)
 
     def area(self, corners: Floats, colour: QColor) -> None:
         painter = self.page.painter
@@ -169,10 +176,8 @@ class Chart:
         rows = [(box.bottom() - box.height() * (at - bottom) / (top - bottom), text) for at, text in up]
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, page.is_figure)
         painter.setPen(pen(grid, 1))
-        for at, _ in columns:
-            painter.drawLine(QPointF(at, box.top()), QPointF(at, box.bottom()))
-        for at, _ in rows:
-            painter.drawLine(QPointF(box.left(), at), QPointF(box.right(), at))
+        painter.drawLines([QLineF(at, box.top(), at, box.bottom()) for at, _ in columns])
+        painter.drawLines([QLineF(box.left(), at, box.right(), at) for at, _ in rows])
         page.rule(box.left(), box.bottom(), box.right(), box.bottom())
         ends = box.right() - text_width(x.title, 12, True) - 6 if x.title else box.right() + 16
         for at, text in columns:
@@ -186,8 +191,17 @@ class Chart:
         if not page.is_figure:
             self.plot = plot
             if self._zoomable:
-                page.spots.append(Spot(box, wheeled=self._zoom))
+                self._offer_zoom(page, box)
         return plot
+
+    def _offer_zoom(self, page: Page, box: QRectF) -> None:
+        page.spots.append(Spot(box, wheeled=self._zoom))
+        if self.zoomed:
+            end = page.text(box.right(), box.top() - 8, "Fit the chart", 12, page.theme.accent, align="right")
+            page.spots.append(Spot(QRectF(end - 76, box.top() - 24, 80, 22), pressed=self.fit))
+
+    def fit(self) -> None:
+        self.zoomed = None
 
     def _zoom(self, pixel: Floats, notches: float) -> None:
         assert self.plot
@@ -222,7 +236,9 @@ class Chart:
     def _ticks(self, scale: Scale, low: float, high: float, most: float) -> Ticks:
         """The finest of pyqtgraph's spacings that leaves each number its room."""
         spacings = [
-            spacing for size in (60, 150, 400) for spacing, _ in self._axis.tickSpacing(low, high, size)
+            spacing
+            for size in (40, 80, 160, 320, 640)
+            for spacing, _ in self._axis.tickSpacing(low, high, size)
         ]
         step = min((each for each in spacings if (high - low) / each <= most), default=max(spacings))
         if scale.log or scale.whole:

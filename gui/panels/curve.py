@@ -2,6 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QRectF
+from PySide6.QtWidgets import QSizePolicy
 
 from core.arrays import Floats
 from core.stepped import History, RunState
@@ -29,6 +30,7 @@ class CurvePanel(DrawnPanel):
         self.watch(self.timeline)
         self._step = TextField()
         describe(self._step, "Go to step", "Type any step, earlier or later")
+        self._step.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._step.entered.connect(self._go_to_typed)
         self.add_controls(side_by_side(label("Step", "muted"), self._step))
 
@@ -111,7 +113,7 @@ def _title(page: Page, box: QRectF, name: str, value: str, key: str) -> float:
 def _trace(plot: Plot, past: History, values: Floats, step: int, value: float) -> None:
     """The steps after this one are faint."""
     theme, before, after = plot.page.theme, past.steps < step, past.steps > step
-    width = theme.width(1.8 if len(values) <= 120 else 1.0)
+    width = theme.width(1.8 if len(values) <= 120 else 1.4)
     with plot.inside(5):
         later = pen(theme.wash(theme.ink, 0.3), width)
         plot.curve(np.append(step, past.steps[after]), np.append(value, values[after]), later)

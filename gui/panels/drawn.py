@@ -6,8 +6,8 @@ from typing import TypeVar
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QHBoxLayout, QToolTip, QVBoxLayout, QWidget
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from core.arrays import Floats
 from core.studies import Unavailable
@@ -22,7 +22,7 @@ from .study import Study
 
 Answer = TypeVar("Answer")
 REACH = 9
-STALE = "Updating: these numbers are out of date"
+STALE = "These numbers are out of date. Updating…"
 
 
 def paint_page(
@@ -32,9 +32,10 @@ def paint_page(
     least_size: tuple[float, float],
     is_figure: bool,
     draw: Callable[[Page], None],
+    growth: float = 1.0,
 ) -> Page:
     """At the theme's scale, or as much smaller as it takes to fit."""
-    zoom = max(min(theme.scale, area.width() / least_size[0], area.height() / least_size[1]), 0.01)
+    zoom = max(min(growth * theme.scale, area.width() / least_size[0], area.height() / least_size[1]), 0.01)
     page = Page(
         painter, replace(theme, scale=1.0), area.width() / zoom, area.height() / zoom, zoom, is_figure
     )
@@ -51,20 +52,23 @@ def paint_page(
     return page
 
 
-def mark_stale(page: Page) -> None:
-    theme, half = page.theme, text_width(STALE) / 2 + 12
+def mark_stale(page: Page, progress: str = "") -> None:
+    theme, text = page.theme, STALE + progress
+    x, y, half = page.width / 2, page.height / 2, text_width(text) / 2 + 12
     page.painter.fillRect(QRectF(0, 0, page.width, page.height), faded(theme.paper, 0.6))
-    page.shade(
-        QRectF(page.width / 2 - half, page.height / 2 - 14, 2 * half, 28), theme.wash(theme.alarm, 0.1)
-    )
-    page.text(page.width / 2, page.height / 2 + 5, STALE, colour=theme.alarm, align="centre", key="stale")
+    page.shade(QRectF(x - half, y - 14, 2 * half, 28), theme.wash(theme.alarm, 0.1))
+    page.text(x, y + 5, text, colour=theme.alarm, align="centre", key="stale")
 
 
 class DrawnPanel(Panel):
+    growth = 1.0
+    """How much larger than the theme's scale it may be drawn, given the room."""
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.page: Page | None = None
         """As it was last painted on the screen."""
+        self._shown: object = None
         self._controls: QWidget | None = None
         self._dragging: Callable[[Floats], object] | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -76,6 +80,10 @@ class DrawnPanel(Panel):
 
     def ask(self) -> None:
         """Put the view's questions about `document.frame` to its studies."""
+
+    def live_part(self) -> object:
+        """A view that shows little but a worker's answer names that little, and is spared most repaints."""
+        return object()
 
     def draw(self, page: Page) -> None:
         raise NotImplementedError
@@ -94,10 +102,19 @@ class DrawnPanel(Panel):
 
     def answer(self, page: Page, study: Study[Answer], top: float = 0) -> Answer | None:
         """If there is none, the page says why."""
-        if study.answer is None or isinstance(study.answer, Unavailable):
-            page.say(study.answer.sentence if study.answer else "Working…", top)
+        if study.answer is None:
+            page.say(f"Working…{self._progress}", top)
+            return None
+        if isinstance(study.answer, Unavailable):
+            page.say(study.answer.sentence, top)
             return None
         return study.answer
+
+    @property
+    def _progress(self) -> str:
+        return "".join(
+            f" {study.progress:.0%}" for study in self.studies if study.progress and study.is_stale
+        )
 
     def add_controls(self, *widgets: QWidget) -> None:
         """In a column at the top right, and no part of an exported figure."""
@@ -113,18 +130,23 @@ class DrawnPanel(Panel):
 
     def refresh(self) -> None:
         self.ask()
-        self.update()
+        self.point()
 
     def point(self) -> None:
-        self.update()
+        shown = self.live_part(), appearance().theme, self.is_stale
+        if shown != self._shown:
+            self._shown = shown
+            self.update()
 
     def paint_figure(self, painter: QPainter, area: QRectF, theme: Theme | None = None) -> None:
-        paint_page(painter, area, theme or appearance().theme, self.least_size(), True, self._fill)
+        self._paint(painter, area, theme or appearance().theme, is_figure=True)
+
+    def _paint(self, painter: QPainter, area: QRectF, theme: Theme, is_figure: bool) -> Page:
+        return paint_page(painter, area, theme, self.least_size(), is_figure, self._fill, self.growth)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            area, theme = QRectF(self.rect()), appearance().theme
-            self.page = paint_page(painter, area, theme, self.least_size(), False, self._fill)
+            self.page = self._paint(painter, QRectF(self.rect()), appearance().theme, is_figure=False)
         said = (f"{key}: {text}" for key, text in self.page.texts.items() if text and "formula" not in key)
         self.setAccessibleDescription("; ".join(said))
 
@@ -135,8 +157,8 @@ class DrawnPanel(Panel):
                 box = QRectF(self._controls.geometry())
                 page.controls = QRectF(box.topLeft() / page.zoom, box.size() / page.zoom)
         self.draw(page)
-        if self.is_stale and "sentence" not in page.texts:
-            mark_stale(page)
+        if self.is_stale and not page.texts.get("sentence", "").startswith("Working"):
+            mark_stale(page, self._progress)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton:
@@ -148,6 +170,7 @@ class DrawnPanel(Panel):
             document.select(np.setxor1d(document.selection, [row]) if extend else [row])
         elif pressed := next((spot.pressed for spot in spots if spot.pressed), None):
             pressed()
+            self.refresh()
             self.update()
         elif dragged := next((spot.dragged for spot in spots if spot.dragged), None):
             self._dragging = dragged
@@ -160,6 +183,7 @@ class DrawnPanel(Panel):
             return
         row, spots = self._row_at(place), self._spots_at(place)
         self.document.hover(row)
+        self.setToolTip(as_tooltip(next((spot.tip for spot in spots if spot.tip), "")))
         if row is not None or any(spot.pressed for spot in spots):
             self.setCursor(Qt.CursorShape.PointingHandCursor)
         elif any(spot.dragged for spot in spots):
@@ -183,19 +207,12 @@ class DrawnPanel(Panel):
     def leaveEvent(self, event: QEvent) -> None:
         self.document.hover(None)
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
-            spots = self._spots_at(self._place(QPointF(event.pos())))
-            tip = next((spot.tip for spot in spots if spot.tip), "")
-            QToolTip.showText(event.globalPos(), as_tooltip(tip), self)
-            return True
-        return super().event(event)
-
     def _let_go(self) -> None:
         self._dragging = None
 
     def _place(self, position: QPointF) -> Floats:
-        return np.array([position.x(), position.y()]) / (self.page.zoom if self.page else 1.0)
+        place = position / (self.page.zoom if self.page else 1.0)
+        return np.array([place.x(), place.y()])
 
     def _spots_at(self, place: Floats) -> list[Spot]:
         spots = self.page.spots if self.page else []

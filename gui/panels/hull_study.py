@@ -13,7 +13,7 @@ from .study import Study
 if TYPE_CHECKING:
     from core.studies.dual_geometry import DualGeometry, PlainHulls
 
-QUICK_POINTS = 500
+QUICK_POINTS = 2_500
 
 
 def hull_study(document: Document) -> "Study[DualGeometry | PlainHulls]":

@@ -18,7 +18,7 @@ from ..document import Document
 from .chart import GUTTER, Chart, Scale
 from .drawn import DrawnPanel
 from .hull_study import ask_for_hulls, hull_study
-from .page import MARGIN, Page, shortened, text_width
+from .page import MARGIN, Page, Spot, shortened, text_width
 
 KEY = 400
 MOST_POINTS = 300
@@ -27,7 +27,7 @@ MOST_POINTS = 300
 class HullsPanel(DrawnPanel):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.chart = Chart()
+        self.chart = Chart(zoomable=True)
         self._hulls = hull_study(document)
         self.watch(self._hulls)
 
@@ -45,11 +45,7 @@ class HullsPanel(DrawnPanel):
             return
         scene, theme = self._hulls.scene, page.theme
         data, rows = scene.data, self._rows(page, scene, geometry)
-        view = View().around(
-            np.vstack(geometry.reduced or geometry.hulls)
-            if len(data) > MOST_POINTS
-            else np.vstack(geometry.hulls)
-        )
+        view = View().around(np.vstack(geometry.hulls))
         left, right, bottom, top = view.bounds
         across, up = (shortened(name, 120) for name in data.axis_names)
         box = QRectF(GUTTER + 4, 28, page.width - KEY - GUTTER - 28, page.height - 54)
@@ -62,6 +58,7 @@ class HullsPanel(DrawnPanel):
             draw_geometry(page.painter, picture, geometry)
         with plot.inside():
             plot.points(data.X[rows, 0], data.X[rows, 1], data, rows, 4.0 if len(rows) <= 60 else 2.5)
+        page.spots.append(Spot(box, tip="The wheel zooms"))
         x = page.width - KEY
         page.paragraph(QRectF(x, 12, KEY - MARGIN, 52), geometry.sentence, 13, "remark")
         if geometry.closest is not None:
@@ -79,7 +76,7 @@ class HullsPanel(DrawnPanel):
         if count <= MOST_POINTS:
             return np.flatnonzero(np.isin(scene.data.y, geometry.pair))
         margins = self.document.frame.result.margins
-        holding = margins.rows[margins.on_margin][:MOST_POINTS] if margins else []
+        holding = margins.rows[margins.on_margin][:MOST_POINTS] if margins else geometry.witnesses
         hovered = [] if page.hovered is None else [page.hovered]
         rows = np.concatenate([geometry.witnesses, holding, hovered, page.selection[:MOST_POINTS]]).astype(
             np.intp

@@ -23,8 +23,8 @@ KEY = 372
 STYLES: dict[str, tuple[str, tuple[float, ...]]] = {
     "0-1": ("loss_zero_one", ()),
     "Hinge": ("loss_hinge", ()),
-    "Squared hinge": ("loss_squared_hinge", (5, 2)),
-    "Squared error": ("loss_squared_error", (1.5, 2)),
+    "Squared hinge": ("loss_squared_hinge", ()),
+    "Squared error": ("loss_squared_error", (2, 3)),
     "Log loss": ("loss_log", (6, 2, 1.5, 2)),
     "Perceptron": ("loss_perceptron", (6, 2, 1.5, 2)),
 }

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QStaticText
 
 from core.arrays import Floats, Indices
 
@@ -22,6 +22,7 @@ Mark = Symbol | QPen
 MARGIN = 16
 NOTE = 12
 """The size of small print."""
+_SHIFTS = {"left": 0, "centre": 0.5, "right": 1}
 
 
 @dataclass
@@ -69,10 +70,15 @@ class Page:
     ) -> float:
         """Returns where it ends."""
         width = text_width(text, size, bold)
-        left = x - width * {"left": 0, "centre": 0.5, "right": 1}[align]
-        self.painter.setFont(_font(size, bold))
-        self.painter.setPen(colour or self.theme.ink)
-        self.painter.drawText(QPointF(left, baseline), text)
+        left, painter = x - width * _SHIFTS[align], self.painter
+        painter.setFont(_font(size, bold))
+        painter.setPen(_ink(colour or self.theme.ink))
+        if self.is_figure:
+            painter.drawText(QPointF(left, baseline), text)
+        else:
+            painter.drawStaticText(
+                QPointF(left, baseline - _metrics(size, bold).ascent()), _laid_out(text, size, bold)
+            )
         if key:
             self.texts[key] = text
         return left + width
@@ -164,6 +170,8 @@ class Page:
             yield
         finally:
             self.painter.restore()
+            # Qt's SVG writer would otherwise keep the inner clip, and cut away all that follows.
+            self.painter.setClipRect(QRectF(0, 0, self.width, self.height))
 
     @contextmanager
     def _unscaled(self, zoom: float) -> Iterator[None]:
@@ -178,14 +186,38 @@ class Page:
 
 @lru_cache(maxsize=2048)
 def text_width(text: str, size: float = 13, bold: bool = False) -> float:
-    return QFontMetricsF(_font(size, bold)).horizontalAdvance(text)
+    return _metrics(size, bold).horizontalAdvance(text)
 
 
 @lru_cache(maxsize=256)
 def shortened(text: str, width: float, size: float = 13) -> str:
-    return QFontMetricsF(_font(size, False)).elidedText(text, Qt.TextElideMode.ElideRight, width)
+    return _metrics(size, False).elidedText(text, Qt.TextElideMode.ElideRight, width)
 
 
 @lru_cache(maxsize=32)
 def _font(size: float, bold: bool) -> QFont:
     return LIGHT.font(size, bold)
+
+
+@lru_cache(maxsize=32)
+def _metrics(size: float, bold: bool) -> QFontMetricsF:
+    return QFontMetricsF(_font(size, bold))
+
+
+@lru_cache(maxsize=64)
+def _ink(colour: str) -> QPen:
+    return QPen(QColor(colour))
+
+
+@lru_cache(maxsize=1024)
+def _laid_out(text: str, size: float, bold: bool) -> QStaticText:
+    """Most of a page is the same from frame to frame, and shaping it is most of the cost."""
+    static = QStaticText(text)
+    static.setTextFormat(Qt.TextFormat.PlainText)
+    return static
+
+
+@lru_cache(maxsize=1024)
+def fitting(text: str, room: float, size: int = 13) -> int:
+    """The size at which it fits. A number is made smaller, never cut short."""
+    return max(min(size, int(size * room / (text_width(text, size) or 1))), 6)

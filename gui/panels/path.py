@@ -61,8 +61,11 @@ class PathPanel(DrawnPanel):
     def ask(self) -> None:
         self._path.ask(self.document.frame.scene)
 
+    def live_part(self) -> object:
+        return self.document.scene.svm
+
     def follow(self) -> None:
-        self.update()
+        self.point()
 
     def draw(self, page: Page) -> None:
         if not (answer := self.answer(page, self._path)):
@@ -89,7 +92,7 @@ class PathPanel(DrawnPanel):
             with plot.inside(5):
                 if settings.margin != "hard":
                     plot.upright(settings.C, pen(theme.accent, theme.width(1.3)))
-                for line, each in enumerate(own):
+                for each in own:
                     colour = theme.pins[2] if each.is_second else theme.ink
                     stroke = pen(colour, theme.width(1.7), (3.5, 1.5) if each.is_second else ())
                     plot.curve(path.C, each.values, stroke)

@@ -8,28 +8,31 @@ from core.studies import Terms, terms
 
 from ..document import Document
 from .drawn import DrawnPanel
-from .page import MARGIN, NOTE, Page, Spot, text_width
+from .page import MARGIN, Page, Spot, fitting, text_width
+from .study import QUICK_POINTS
 
-HEIGHT = 236
+WIDTH, HEIGHT = 860, 236
 CELL = 76
 
 
 class ProblemPanel(DrawnPanel):
+    growth = 1.4
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._terms = self.study(terms)
 
     def least_size(self) -> tuple[float, float]:
-        return 850, HEIGHT
+        return WIDTH, HEIGHT
 
     def ask(self) -> None:
         frame = self.document.frame
-        self._terms.ask(frame.scene, frame.result, at_once=len(frame.scene.data) <= 20_000)
+        self._terms.ask(frame.scene, frame.result, at_once=len(frame.scene.data) <= QUICK_POINTS)
 
     def draw(self, page: Page) -> None:
         settings = self._terms.scene.svm if self._terms.answer else self.document.scene.svm
-        top, spare = (page.height - HEIGHT) / 2, (page.width - 850) / 3
-        lefts = MARGIN, MARGIN + 262 + spare, MARGIN + 524 + 2 * spare
+        top, spare = (page.height - HEIGHT) / 2, (page.width - WIDTH) / 3
+        lefts = MARGIN, MARGIN + 236 + spare, MARGIN + 476 + 2 * spare
         _forms(page, settings, lefts, top)
         for left in lefts[1:]:
             page.rule(left - 14, top + 10, left - 14, top + 144)
@@ -72,17 +75,24 @@ def _values(page: Page, answer: Terms, lefts: tuple[float, float, float], top: f
 
 def _value(page: Page, x: float, top: float, readout: Readout, is_total: bool) -> None:
     page.note(x, top, readout.name)
-    size = min(14, 14 * (CELL - 19) / text_width(readout.text, 14))
+    size = fitting(readout.text, CELL - 17, 14)
     colour = page.theme.accent if is_total else ""
-    page.text(x, top + 20, readout.text, int(size), colour, is_total, key=readout.key)
+    page.text(x, top + 20, readout.text, size, colour, is_total, key=readout.key)
     page.spots.append(Spot(QRectF(x, top - 14, CELL - 16, 40), tip=readout.meaning))
+
+
+def _lines(parts: tuple[str, ...], size: int, room: float) -> int:
+    lines, x = 1, 0.0
+    for width in (text_width(part, size) for part in parts):
+        lines, x = (lines + 1, width + 5) if x + width > room else (lines, x + width + 5)
+    return lines
 
 
 def _sums(page: Page, answer: Terms, settings: SvmSettings, baseline: float) -> None:
     start = x = page.formula(MARGIN, baseline, "w_kernel" if settings.kernel else "w_linear") + 7
     parts = answer.w_parts
-    length, room = sum(text_width(part) + 5 for part in parts), page.width - MARGIN - start
-    size = 13 if length < 1.8 * room else NOTE - 1
+    room = page.width - MARGIN - start
+    size = next((size for size in range(13, 7, -1) if _lines(parts, size, room) <= 2), 7)
     y = baseline
     for place, part in enumerate(parts):
         width = text_width(part, size)

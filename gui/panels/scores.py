@@ -14,7 +14,7 @@ from ..canvas.symbols import class_symbol, draw_symbol
 from ..document import Document
 from ..widgets import Segments
 from .drawn import DrawnPanel
-from .page import MARGIN, NOTE, Page, Spot, shortened, text_width
+from .page import MARGIN, NOTE, Page, Spot, fitting, shortened, text_width
 
 SETS = {"training": ("Training", "Count the scene's points"), "test": ("Test", "Count the test set")}
 PITCH = 24
@@ -38,7 +38,7 @@ class ScoresPanel(DrawnPanel):
         return self._board.answer.rows if isinstance(self._board.answer, Scoreboard) else ()
 
     @property
-    def _place(self) -> int:
+    def _chosen_place(self) -> int:
         return next(
             (place for place, row in enumerate(self._rows) if (row.kind, row.index) == self._chosen), 0
         )
@@ -51,10 +51,13 @@ class ScoresPanel(DrawnPanel):
         frame = self.document.frame
         self._board.ask(frame.scene, frame.result)
 
+    def live_part(self) -> object:
+        return None
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Up.value: -1, Qt.Key.Key_Down.value: 1}.get(event.key())
         if step and self._rows:
-            self._choose(self._rows[(self._place + step) % len(self._rows)])
+            self._choose(self._rows[(self._chosen_place + step) % len(self._rows)])
         else:
             event.ignore()
 
@@ -77,10 +80,10 @@ class ScoresPanel(DrawnPanel):
         self._table(page, board, right)
         page.note(MARGIN, page.height - 10, board.sentence, key="remark")
         page.rule(right + 18, 12, right + 18, page.height - 30)
-        row, left = board.rows[self._place], right + 36
+        row, left = board.rows[self._chosen_place], right + 36
         title = f"Confusion matrix, {self._set} points" if page.is_figure else "Confusion matrix"
         page.text(left, 27, title, bold=True)
-        box = QRectF(left, 44, page.width - MARGIN - left, page.height - 44 - 22)
+        box = QRectF(left, 48, page.width - MARGIN - left, page.height - 48 - 14)
         if (matrix := row.training if self._set == "training" else row.test) is None:
             page.paragraph(box, row.note or board.sentence, key="no matrix")
         else:
@@ -103,7 +106,7 @@ class ScoresPanel(DrawnPanel):
             box = QRectF(MARGIN - 6, 39 + pitch * place, right - MARGIN + 10, pitch)
             y = box.center().y() + 4.5
             page.spots.append(Spot(box, tip=row.note or row.name, pressed=partial(self._choose, row)))
-            if place == self._place:
+            if place == self._chosen_place:
                 page.shade(box, theme.wash(theme.accent, 0.12))
             if row.kind == "current":
                 page.rule(MARGIN - 1, y - 4.5, MARGIN + 15, y - 4.5, pen(theme.ink, theme.width(2.2)))
@@ -131,8 +134,8 @@ def _matrix(page: Page, box: QRectF, matrix: Indices, names: tuple[str, ...]) ->
     left, top = box.left() + 88, box.top() + 32
     width, height = min((box.right() - left) / count, 84), min((box.bottom() - top) / count, 48)
     page.note(box.left(), top - 7, "True class")
-    page.note(left + width * count / 2, top - 23, "Called", "centre")
-    size = min(13, int(13 * (width - 4) / text_width(f"{matrix.max():,}")))
+    page.note(left, top - 23, "Predicted")
+    size = fitting(f"{matrix.max():,}", width - 4)
     for true, counts in enumerate(matrix.tolist()):
         y, middle = top + height * true, left + width * (true + 0.5)
         page.entry(

@@ -41,7 +41,9 @@ class Study(QObject, Generic[Answer]):
         self.scene = Scene()
         """The scene that `answer` is true of."""
         self.is_stale = False
+        self.progress: float | None = None
         self.worker = Worker(self)
+        self.worker.progressed.connect(self._hear)
         self._job = job
         self._wanted: Question | None = None
         self._sent: Question | None = None
@@ -104,11 +106,17 @@ class Study(QObject, Generic[Answer]):
 
     def _keep(self, question: Question, answer: "Answer | Unavailable") -> None:
         self._answered, self.scene, self.answer, self._is_resting = question, question[0], answer, False
+        self.progress = None
         if self.is_settled:
             self._lag.stop()
             self.is_stale = False
         elif not self.is_stale:
             self._lag.start()
+
+    def _hear(self, fraction: float | None) -> None:
+        if fraction is not None and self.is_stale:
+            self.progress = fraction
+            self.changed.emit()
 
     def _fall_behind(self) -> None:
         self.is_stale = True

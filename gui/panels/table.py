@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QApplication, QCheckBox, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtGui import QContextMenuEvent, QPainter
+from PySide6.QtWidgets import QApplication, QCheckBox, QHBoxLayout, QMenu, QSizePolicy, QVBoxLayout, QWidget
 
 from core.arrays import Indices
 from core.studies import Unavailable
@@ -47,6 +47,7 @@ class TablePanel(Panel):
         self.remark = label(role="note", wraps=True)
         self.remark.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.remark.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._side = QWidget()
         self._lay_out()
 
         self._alpha.clicked.connect(
@@ -65,7 +66,6 @@ class TablePanel(Panel):
         return self.model.sort_key
 
     def _lay_out(self) -> None:
-        self._side = QWidget()
         side = QVBoxLayout(self._side)
         side.setContentsMargins(10, 10, 12, 4)
         side.setSpacing(6)
@@ -108,6 +108,8 @@ class TablePanel(Panel):
         scene, frame = document.scene, document.frame
         self.model.reload(order if isinstance(order, np.ndarray) else None)
         view.is_stale = document.solver.lagging
+        # A presentation needs the width for larger type, and has the context menu.
+        self._side.setVisible(appearance().theme.scale == 1)
         view.size_columns()
         for control in (self._keep, self._alpha):
             control.setVisible(scene.method == "svm")
@@ -141,6 +143,18 @@ class TablePanel(Panel):
     def _is_typing(self) -> bool:
         return self.view.state() == PointsView.State.EditingState
 
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Type a point", self.view.type_new_point)
+        menu.addAction("Copy the table", self.copy)
+        if can_keep_support(self.document):
+            menu.addAction(self._keep.accessibleName(), self._keep.click)
+            rings = menu.addAction(self._alpha.text(), self._alpha.click)
+            rings.setCheckable(True)
+            rings.setChecked(self._alpha.isChecked())
+        menu.popup(event.globalPos())
+
     def copy(self) -> None:
         frame, selection = self.document.frame, self.document.selection
         if not self.document.solver.is_current:
@@ -162,13 +176,16 @@ class TablePanel(Panel):
             QApplication.clipboard().setText(text)
             self.document.noted.emit(f"Copied {counted(self._copied, 'row')}.")
             self._text.answer = None
-        elif self._text.is_settled and text:
+        elif self._text.is_settled and isinstance(text, Unavailable):
             self.document.complain(text.sentence)
 
     def _select(self) -> None:
         if self._is_selecting:
             return
-        spans = [np.arange(span.top(), span.bottom() + 1) for span in self.view.selectionModel().selection()]
+        selection = self.view.selectionModel().selection()
+        spans = [
+            np.arange(span.top(), span.bottom() + 1) for span in map(selection.at, range(selection.count()))
+        ]
         self._is_selecting = True
         self.document.select(np.unique(self.model.rows_at(np.concatenate(spans))) if spans else [])
         self._is_selecting = False

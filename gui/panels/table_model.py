@@ -1,6 +1,7 @@
 """The points as rows. Only the rows in sight are ever worked out, so their number does not matter."""
 
 import math
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,10 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from core.arrays import Indices
 from core.scene import Scene
 from core.studies.columns import Column, class_named, class_signed, found_columns, given_columns
-from core.text import brief, number, parse_number
+from core.text import ROUNDING_NOISE, brief, number, parse_number
 
 from ..document import Document
-from ..widgets import as_caption, as_tooltip
+from ..widgets import as_tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 BLOCK = 16
@@ -21,20 +22,23 @@ ROLE = Qt.ItemDataRole
 NOWHERE = QModelIndex()
 
 
-def cell_text(column: Column, place: int) -> str:
-    value = column.values[place].item()
-    if column.words:
-        return column.words[value]
-    if column.key == "row":
+@lru_cache(maxsize=1024)
+def _number_text(key: str, value: float) -> str:
+    if key == "row":
         return f"{value:,}"
     if math.isnan(value):
         return ""
-    if column.key in ("x1", "x2"):
+    if key in ("x1", "x2"):
         # What was typed is shown in full, and what was sampled is rounded.
         return brief(value, 12 if float(f"{value:.12g}") == value else 6)
-    if column.key == "y":
+    if key == "y":
         return f"+{brief(value)}" if value > 0 else brief(value)
-    return number(value) if abs(value) > (0 if column.key == "alpha" else 1e-12) else "0"
+    return number(value) if abs(value) > (0 if key == "alpha" else ROUNDING_NOISE) else "0"
+
+
+def _texts(column: Column) -> list[str]:
+    values, words = column.values.tolist(), column.words
+    return [words[value] if words else _number_text(column.key, value) for value in values]
 
 
 class PointsModel(QAbstractTableModel):
@@ -52,12 +56,12 @@ class PointsModel(QAbstractTableModel):
         self.sort_key: tuple[str, bool] | None = None
         """The column that gives the order, and whether it descends."""
         self.draft: dict[str, float] = {}
-        self._blocks: dict[int, list[Column]] = {}
+        self._blocks: dict[int, list[tuple[str, ...]]] = {}
 
     def reload(self, order: Indices | None) -> None:
         count = len(self._document.scene.data)
         self.order = order if order is not None and len(order) == count else None
-        self._blocks = {}
+        self.forget()
         if count > self.count:
             self.beginInsertRows(NOWHERE, self.count + 1, count)
             self.count = count
@@ -68,6 +72,9 @@ class PointsModel(QAbstractTableModel):
             self.endRemoveRows()
         if len(self._document.frame.scene.data) == count or not self.columns:
             self._show_columns(self.columns_of(np.empty(0, np.intp)))
+
+    def forget(self) -> None:
+        self._blocks = {}
 
     def _show_columns(self, columns: list[Column]) -> None:
         # Not a reset, which would close an editor under the user's hands.
@@ -101,22 +108,21 @@ class PointsModel(QAbstractTableModel):
     def line_of(self, row: int) -> int:
         return row if self.order is None else int((self.order == row).argmax())
 
-    def cell(self, line: int, place: int) -> tuple[Column, int] | None:
-        block, within = divmod(line, BLOCK)
+    def texts(self, line: int) -> tuple[str, ...]:
+        """One for each column."""
         if line >= self.count:
-            return None
+            draft = {key: brief(value, 12) for key, value in self.draft.items()}
+            return tuple(draft.get(column.key, "") for column in self.columns)
+        block, within = divmod(line, BLOCK)
         if block not in self._blocks:
             if len(self._blocks) > 64:
-                self._blocks.clear()
-            self._blocks[block] = self.columns_of(self.rows_at(BLOCK * block + np.arange(BLOCK)))
-        columns = self._blocks[block]
-        return (columns[place], within) if place < len(columns) else None
+                self.forget()
+            columns = self.columns_of(self.rows_at(BLOCK * block + np.arange(BLOCK)))
+            self._blocks[block] = list(zip(*map(_texts, columns), strict=True))
+        return (self._blocks[block][within] + ("",) * len(self.columns))[: len(self.columns)]
 
-    def text(self, line: int, place: int) -> str:
-        if cell := self.cell(line, place):
-            return cell_text(*cell)
-        key = self.columns[place].key
-        return brief(self.draft[key], 12) if line == self.count and key in self.draft else ""
+    def label_at(self, line: int) -> int | None:
+        return None if (row := self.row_at(line)) is None else int(self._document.scene.data.y[row])
 
     def rowCount(self, parent: Index = NOWHERE) -> int:
         return 0 if parent.isValid() else self.count + 1
@@ -136,15 +142,15 @@ class PointsModel(QAbstractTableModel):
         arrow = (
             ("↓ " if self.sort_key[1] else "↑ ") if self.sort_key and self.sort_key[0] == column.key else ""
         )
-        return as_caption(arrow + column.name) if role == ROLE.DisplayRole else None
+        return arrow + column.name if role == ROLE.DisplayRole else None
 
     def data(self, index: Index, role: int = ROLE.DisplayRole) -> Any:
         if role not in (ROLE.DisplayRole, ROLE.EditRole):
             return None
-        cell = self.cell(index.row(), index.column())
-        if role == ROLE.EditRole and cell and cell[0].key in ("x1", "x2"):
-            return repr(float(cell[0].values[cell[1]])).removesuffix(".0")
-        return self.text(index.row(), index.column())
+        key, row = self.columns[index.column()].key, self.row_at(index.row())
+        if role == ROLE.EditRole and row is not None and key in ("x1", "x2"):
+            return repr(float(self._document.scene.data.X[row, ("x1", "x2").index(key)])).removesuffix(".0")
+        return self.texts(index.row())[index.column()]
 
     def can_type(self, line: int, place: int) -> bool:
         key = self.columns[place].key if 0 <= place < len(self.columns) else ""

@@ -20,7 +20,7 @@ from ..canvas.strokes import pen
 from ..canvas.symbols import class_symbol
 from ..document import Document
 from .drawn import paint_page
-from .page import Page, shortened, text_width
+from .page import Page, fitting, shortened, text_width
 from .table_model import PointsModel
 
 LINE = 23
@@ -39,25 +39,20 @@ def _width(column: Column, count: int, is_typed: bool) -> float:
 def draw_line(page: Page, model: PointsModel, line: int, edges: list[float], top: float, faint: bool) -> None:
     """`edges` are the left edge of each column, then the right edge of the last."""
     theme, baseline = page.theme, top + LINE / 2 + 4.5
-    for place, column in enumerate(model.columns):
-        text, left, right = model.text(line, place), edges[place] + PAD, edges[place + 1] - PAD
+    for place, (column, text) in enumerate(zip(model.columns, model.texts(line), strict=True)):
+        left, right = edges[place] + PAD, edges[place + 1] - PAD
         colour = theme.muted if column.key == "row" or (text == "0" and place > CLASS) else theme.ink
         if faint and place > CLASS:
             colour = theme.wash(theme.ink, 0.35).name()
         if line == model.count and not text:
             text, colour = {0: "New", 1: "…", 2: "…"}.get(place, ""), theme.muted
-        if column.key == "class" and (cell := model.cell(line, place)):
-            mark = class_symbol(theme, int(cell[0].values[cell[1]]), 4.8)
+        if column.key == "class" and (label := model.label_at(line)) is not None:
+            mark = class_symbol(theme, label, 4.8)
             page.entry(left - 2, baseline, mark, shortened(text, right - left - 14), 13)
         elif column.words:
             page.text(left, baseline, shortened(text, right - left + PAD), colour=colour)
         else:
-            page.text(right, baseline, text, _fitting(text, right - left + PAD), colour, align="right")
-
-
-def _fitting(text: str, room: float) -> int:
-    """A number is made smaller, never cut short."""
-    return max(min(13, int(13 * room / (text_width(text) or 1))), 6)
+            page.text(right, baseline, text, fitting(text, right - left + PAD), colour, align="right")
 
 
 class PointsView(QTableView):
@@ -161,8 +156,9 @@ class PointsView(QTableView):
         if self._copies(event):
             self.copy_asked.emit()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            if self.state() != QAbstractItemView.State.EditingState:
-                self.edit(self.currentIndex(), QAbstractItemView.EditTrigger.AllEditTriggers, None)
+            index = self.currentIndex()
+            if self.state() != self.State.EditingState and self._model.can_type(index.row(), index.column()):
+                self.edit(index)
         else:
             super().keyPressEvent(event)
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QComboBox
 from core.arrays import Floats
 from core.stepped import History, RunState
 from core.studies.weights import Cut, Landscape, bowl_landscape, perceptron_landscape, start_at
-from core.text import brief, vector
+from core.text import brief, number, vector
 from core.view import Bounds, View
 
 from ..canvas.strokes import pen
@@ -122,7 +122,7 @@ class WeightsPanel(DrawnPanel):
         )
         is_lms, path = state.rule.learner == "widrow_hoff", self._path(state)
         land = bowl_landscape(state, cut, plot.viewport.bounds) if is_lms else self._criterion.answer
-        stroke = pen(theme.ink, theme.width(1.6 if len(path) <= 120 else 1.0))
+        stroke = pen(theme.ink, theme.width(1.5))
         start = Symbol("circle", 4, theme.paper, theme.ink, 1.5)
         now, best = (
             Symbol("circle", 5, theme.accent, theme.paper),
@@ -141,13 +141,13 @@ class WeightsPanel(DrawnPanel):
                     legend.append(
                         (Symbol("square", 5, theme.wash(theme.pins[1], 0.3).name()), "No point pushes")
                     )
-            plot.curve(*path.T, stroke)
+            plot.curve(path[:, 0], path[:, 1], stroke)
             if len(path) <= MOST_DOTS:
-                plot.dots(*path.T, Symbol("circle", 2.2, theme.ink))
-            plot.dots(*path[0], start)
+                plot.dots(path[:, 0], path[:, 1], Symbol("circle", 2.2, theme.ink))
+            plot.dots(path[0, 0], path[0, 1], start)
             if is_lms:
-                plot.dots(*optimum, best)
-            plot.dots(*path[-1], now)
+                plot.dots(optimum[0], optimum[1], best)
+            plot.dots(path[-1, 0], path[-1, 1], now)
         page.legend(box.left() + 36, 20, legend)
         plot.on_drag(partial(self._start_from, state, plot), "Click to start the run there. The wheel zooms")
         x, y = page.width - key_width, max(page.controls.bottom() + 22, 44)
@@ -181,7 +181,8 @@ def _steady_view(view: View, sights: Floats) -> View:
     wanted = view.around(sights)
     low, high = np.array(view.bounds[::2]), np.array(view.bounds[1::2])
     left, right, bottom, top = wanted.bounds
-    is_roomy = (high - low > 3 * np.array([right - left, top - bottom])).all()
+    had, needed = high - low, np.array([right - left, top - bottom])
+    is_roomy = had.max() > 2.2 * needed.max() if wanted.equal_axes else (had > 2.2 * needed).any()
     if (sights >= low).all() and (sights <= high).all() and not is_roomy:
         return view
     across, up = 0.15 * (right - left), 0.15 * (top - bottom)
@@ -199,8 +200,9 @@ def _draw_landscape(plot: Plot, land: Landscape, is_closed: bool) -> None:
         plot.area(curve, theme.wash(theme.accent, 0.02 * (depth + 1)))
     if len(land.solutions):
         plot.area(land.solutions, theme.wash(theme.pins[1], 0.3))
+    stroke = _contour(page)
     for _, curve in contours:
-        plot.curve(*curve.T, _contour(page))
+        plot.curve(curve[:, 0], curve[:, 1], stroke)
     taken: list[QRectF] = []
     room = plot.box.adjusted(26, 10, -26, -10)
     for level, curve in contours[1::2]:
@@ -209,7 +211,10 @@ def _draw_landscape(plot: Plot, land: Landscape, is_closed: bool) -> None:
             (x > room.left()) & (x < room.right()) & (y > room.top()) & (y < room.bottom())
         )
         if len(inside):
-            at, text = inside[np.abs(y[inside] - room.center().y()).argmin()], brief(level, 3)
+            at, text = (
+                inside[np.abs(y[inside] - room.center().y()).argmin()],
+                number(float(f"{level:.3g}"), 3),
+            )
             tag = QRectF(
                 x[at] - text_width(text, NOTE - 2) / 2 - 3, y[at] - 7, text_width(text, NOTE - 2) + 6, 14
             )

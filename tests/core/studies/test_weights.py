@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+from pytest import approx
+
+from core.analysis import analyse
+from core.presets import opening_scene, separable, three_in_a_row
+from core.scene import METHOD_NAMES, Scene
+from core.studies.columns import all_columns
+from core.studies.weights import Cut, bowl_landscape, perceptron_landscape, start_at
+
+AXES = pytest.mark.parametrize("axes", [(1, 2), (0, 1), (0, 2)])
+
+
+def outputs(scene, weights):
+    return np.column_stack([np.ones(len(scene.data)), scene.data.X]) @ weights.T
+
+
+def criterion(scene, weights):
+    g, data = outputs(scene, weights), scene.data
+    if data.is_two_class:
+        return np.maximum(-data.signs() * g[:, 0], 0).sum()
+    return (g.max(axis=1) - g[np.arange(len(data)), data.y]).sum()
+
+
+@AXES
+@pytest.mark.parametrize("third", ["fixed", "minimised"])
+def test_a_start_on_a_contour_has_that_contours_cost(axes, third):
+    scene, cut = opening_scene().with_method("widrow_hoff").at_step(25), Cut(axes, third)
+    state = analyse(scene).run
+    for level, curve in bowl_landscape(state, cut, (-2, 1, -1, 1)).contours:
+        for place in curve[::45]:
+            errors = outputs(scene, start_at(state, cut, place))[:, 0] - scene.data.signs()
+            assert errors @ errors / 2 == approx(level)
+
+
+@AXES
+@pytest.mark.parametrize(("preset", "row"), [(separable, 0), (three_in_a_row, 0), (three_in_a_row, 1)])
+def test_the_perceptrons_landscape_is_its_criterion(axes, preset, row):
+    scene, cut = preset(Scene()).with_method("perceptron").at_step(50_000), Cut(axes, "fixed", row)
+    state = analyse(scene).run
+    assert state.errors == 0
+    u, v = state.weights[row, list(axes)]
+    land = perceptron_landscape(scene, state, cut, (u - 30, u + 30, v - 30, v + 30))
+    highest = land.contours[0][0]
+    for level, curve in land.contours:
+        assert criterion(scene, start_at(state, cut, curve[len(curve) // 2])) == approx(
+            level, abs=0.02 * highest
+        )
+    assert len(land.solutions) > 2
+    for corner in land.solutions:
+        assert criterion(scene, start_at(state, cut, corner)) == approx(0, abs=1e-9)
+
+
+@pytest.mark.parametrize("method", METHOD_NAMES)
+def test_some_rows_of_the_table_are_those_of_the_whole(method):
+    scene = separable(Scene()).with_method(method)
+    scene = scene.at_step(9) if scene.is_stepped else scene
+    result, rows = analyse(scene), np.random.default_rng(0).permutation(60)[:25]
+    whole, some = all_columns(scene, result, np.arange(60)), all_columns(scene, result, rows)
+    assert len(whole) > 6
+    for column, part in zip(whole, some, strict=True):
+        assert part.values == approx(column.values[rows])
+    if method != "svm":
+        assert np.array_equal(np.flatnonzero(whole[-1].values), result.wrong)

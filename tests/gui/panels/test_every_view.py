@@ -1,0 +1,129 @@
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import pytest
+from PySide6.QtCore import QBuffer, QRect, QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtSvg import QSvgGenerator, QSvgRenderer
+
+from core.dataset import Dataset
+from core.presets import opening_scene, three_in_a_row
+from core.scene import Scene
+from core.svm import Rbf
+from gui.appearance import appearance
+from gui.panels import PANELS
+from gui.panels.formulas import formula
+from gui.theme import DARK
+from tests.gui.user import wait_until
+from tests.typeset import FOLDER, FORMULAS
+
+from .views import clouds, open_view, pixel, settled, shown
+
+EVERY = pytest.mark.parametrize("spec", PANELS, ids=lambda spec: spec.key)
+
+
+def scene_for(spec, scene, method=None):
+    scene = scene.with_method(method or spec.methods[0]).with_view(panel=spec.key)
+    return scene.at_step(7) if scene.is_stepped else scene
+
+
+def check_export(panel):
+    area, file, svg = QRectF(20, 20, 900, 260), QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    svg.setOutputDevice(file)
+    svg.setViewBox(QRect(0, 0, 940, 300))
+    with QPainter(svg) as painter:
+        panel.paint_figure(painter, area, DARK)
+    tags = {element.tag.rpartition("}")[2] for element in ElementTree.fromstring(file.data().data()).iter()}
+    assert {"text", "clipPath"} <= tags and "image" not in tags and QSvgRenderer(file.data()).isValid()
+
+    image = QImage(940, 300, QImage.Format.Format_RGB32)
+    image.fill(QColor("red"))
+    blank = image.copy()
+    with QPainter(image) as painter:
+        panel.paint_figure(painter, area, DARK)
+        assert image.pixelColor(21, 21).name() == DARK.paper
+        painter.fillRect(area, QColor("red"))
+    assert image == blank
+
+
+@EVERY
+def test_a_view_exports_and_survives_awkward_scenes(user, spec):
+    user.begin_with(scene_for(spec, opening_scene()))
+    check_export(settled(user))
+    X = opening_scene().data.X
+    awkward = [
+        Scene(),
+        Scene(Dataset.of([(1, 1)], [0])),
+        Scene(Dataset.of([(1, 1)] * 4, [0, 1, 0, 1])),
+        Scene(Dataset.of([(0, 0), (1, 0), (2, 0)], [0, 1, 0])).with_svm(margin="hard"),
+        Scene(replace(opening_scene().data, X=X * 1e-6)).with_rule(bias=False),
+        Scene(replace(opening_scene().data, X=X + 1e6)).with_rule(rate=50.0),
+        three_in_a_row(Scene()).with_svm(pair=(0, 2), margin="l2").with_rule(standardise=True, mode="batch"),
+    ]
+    for scene in awkward:
+        for method in {"svm", "widrow_hoff", "perceptron"} & set(spec.methods):
+            user.begin_with(scene_for(spec, scene.fitted(), method))
+            panel = settled(user)
+            said = "" if spec.key == "table" else panel.page.texts.get("sentence", "")
+            assert "Error" not in said and "Working" not in said and not user.complaint
+    appearance().set_scale(1.3)
+    user.settle()
+    assert user.window.drawer.minimumSize().toTuple() == (1, 120) and user.window.width() == 1280
+
+
+@pytest.mark.parametrize("key", ["problem", "hulls", "losses", "arithmetic"])
+def test_hover_and_selection_go_both_ways(user, key):
+    spec = next(spec for spec in PANELS if spec.key == key)
+    user.begin_with(scene_for(spec, opening_scene()))
+    page, row = settled(user).page, 6
+    places = [spot.box.center() for spot in page.spots if spot.row == row]
+    place = places[0] if places else page.points[0][0][page.points[0][1] == row][0]
+    if key == "losses":
+        row, place = 17, page.points[0][0][17]
+    user.move(pixel(user, place))
+    assert user.document.hovered == row
+    user.click(pixel(user, place))
+    user.move((12, 2))
+    assert user.document.selection.tolist() == [row] and f"lit {row}" in shown(user)
+    user.document.select([])
+    assert f"lit {row}" not in shown(user)
+    user.move(user.scene.data.X[row])
+    assert f"lit {row}" in shown(user)
+
+
+def test_a_view_with_no_meaning_says_why(user):
+    for scene, key, words in [
+        (opening_scene().with_svm(kernel=Rbf(1.0)), "hulls", "feature space"),
+        (three_in_a_row(Scene()), "problem", "Choose a pair"),
+        (three_in_a_row(Scene()).with_method("fisher"), "losses", "two classes"),
+        (Scene().with_method("perceptron"), "arithmetic", "no points"),
+    ]:
+        user.begin_with(scene.with_view(panel=key))
+        assert words in shown(user)["sentence"]
+
+
+def test_heavy_work_is_done_in_the_background_and_stops_with_the_view(user):
+    panel = open_view(user, "losses")
+    (study,) = panel.studies
+    assert study.worker.process_id is None
+    user.begin_with(clouds(6000).with_method("fisher").with_view(panel="losses"))
+    assert not panel.is_settled
+    assert "2,000 of 6,000" in shown(user)["remark"] and study.worker.process_id
+
+    user.command("panel_losses")
+    assert study.worker.process_id is None
+    user.begin_with(clouds(7000).with_method("fisher"))
+    assert len(study.scene.data) == 6000
+    user.command("panel_losses")
+    wait_until(lambda: "stale" in panel.page.texts)
+    assert "2,000 of 7,000" in shown(user)["remark"] and "stale" not in shown(user)
+
+
+def test_every_formula_is_typeset_and_takes_the_colour():
+    assert {path.stem for path in FOLDER.glob("*.svg")} == set(FORMULAS)
+    for name in FORMULAS:
+        image = QImage(400, 100, QImage.Format.Format_RGB32)
+        image.fill(QColor("black"))
+        with QPainter(image) as painter:
+            formula(name, "#00ff00").render(painter)
+        assert b"\x00\xff\x00\xff" in bytes(image.constBits()), name
