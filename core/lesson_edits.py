@@ -20,6 +20,15 @@ def has_strayed(contents: Contents) -> bool:
     return slide is not None and slide.scene != contents.scene
 
 
+def controls_to_show(contents: Contents) -> tuple[str, ...] | None:
+    """The slide's choice, or None for all. A method that the slide did not foresee needs all of its own."""
+    slide = current_slide(contents)
+    if slide is None or slide.controls is None:
+        return None
+    is_foreseen = contents.scene.method == slide.scene.method or "method" in slide.controls
+    return slide.controls if is_foreseen else None
+
+
 def neighbour(contents: Contents, step: int) -> int | None:
     """The slide that many places on, if there is one. Without a current slide, the first comes next."""
     index = (-1 if contents.slide is None else contents.slide) + step

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from core.lesson_edits import current_slide, slides_of
+from core.lesson_edits import controls_to_show, current_slide, slides_of
 
 from .commands import add_commands
 from .presenter import Presenter
@@ -68,7 +68,7 @@ class Lessons:
         presenting = self.presenter.is_presenting
         editing = self.is_editing and not presenting
         has_bar = presenting or bool(slides_of(self.document.contents))
-        controls = slide.controls if slide and not self.shows_all_controls else None
+        controls = None if self.shows_all_controls else controls_to_show(self.document.contents)
         has_notes = bool(slide and (slide.caption or slide.try_this))
         if self._arranged == (wanted := (presenting, editing, has_bar, controls, has_notes)):
             return

@@ -75,6 +75,9 @@ class Presenter(QObject):
                 self.toggle_spotlight()
             elif event.key() == Qt.Key.Key_Escape:
                 self.leave()
+            elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.is_presenting:
+                # A number has been entered, and the next key is meant for the slide.
+                self._window.plane.setFocus()
         elif event.type() == QEvent.Type.Resize and self.is_presenting:
             self._suit_the_screen()
         return False

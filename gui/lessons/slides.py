@@ -37,6 +37,8 @@ class Slides:
         self._after_leaving_work = after if before.slide is None or lesson_edits.has_strayed(before) else None
         text = "Restore the slide" if index == before.slide else f"Go to slide {index + 1}"
         self._document.edit_contents(text, after, is_work=False)
+        if after.scene.generators:
+            self._document.activate_generator(after.scene.generators[0].id)
 
     def add(self) -> None:
         self._put_down()

@@ -110,6 +110,22 @@ def test_a_half_typed_number_stays_with_its_own_slide(user):
     assert (user.document.contents.slide, user.scene.svm.C) == (1, 7)
 
 
+def test_after_a_number_is_entered_the_keys_are_the_slides_again(user):
+    lesson = shipped(4)
+    user.window.files.open_contents(Contents(lesson.slides[1].scene, lesson, 1))
+    user.key("F5")
+    user.click(user.on("Penalty C"))
+    user.key("Ctrl+A", "7", "Return")
+    assert user.scene.svm.C == 7
+    user.key("Home")
+    assert user.scene == lesson.slides[1].scene
+
+
+def test_a_method_that_the_slide_did_not_foresee_brings_its_controls(lecturer):
+    lecturer.key("F5", "2")
+    assert lecturer.control("Play")
+
+
 def test_turning_the_page_stops_a_run(user):
     lesson = shipped(1)
     user.window.files.open_contents(Contents(lesson.slides[3].scene, lesson, 3))
