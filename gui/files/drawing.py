@@ -14,6 +14,7 @@ from core.analysis import analyse
 from core.progress import report
 from core.result import Result
 from core.scene import Scene
+from core.view import can_show
 
 from ..canvas.figure import paint_figure
 from ..canvas.strokes import pen
@@ -24,6 +25,7 @@ from .style import Style
 
 Paint = Callable[[QPainter, QRectF], object]
 
+LEGEND_ROOM = 34
 _NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
@@ -45,12 +47,20 @@ def write_plane(scene: Scene, result: Result | None, style: Style, path: Path) -
 
 def plane(scene: Scene, result: Result, theme: Theme, exact: bool = True) -> Paint:
     def paint(painter: QPainter, area: QRectF) -> None:
-        paint_figure(painter, area, scene, result, theme, exact)
+        paint_figure(painter, area, _below_legend(scene, area.height()), result, theme, exact)
         painter.setPen(pen(theme.rule, 1))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(area.adjusted(0.5, 0.5, -0.5, -0.5))
 
     return paint
+
+
+def _below_legend(scene: Scene, height: float) -> Scene:
+    """On paper, no one can pan to see a point that the legend covers."""
+    left, right, bottom, top = scene.view.bounds
+    top += (top - bottom) * LEGEND_ROOM / max(height - LEGEND_ROOM, LEGEND_ROOM)
+    makes_room = "legend" in scene.view.layers and can_show(bottom, top)
+    return scene.with_view(bounds=(left, right, bottom, top)) if makes_room else scene
 
 
 def raster(paint: Paint, pixels: QSize, magnification: float) -> QImage:
@@ -73,6 +83,8 @@ def encoded(paint: Paint, style: Style) -> bytes:
         return content
     # A viewer that lacks Inter should not fall back on a serif.
     content = content.replace(b'font-family="Inter"', b'font-family="Inter, Helvetica, Arial, sans-serif"')
+    # The text was laid out with digits of one width.
+    content = content.replace(b"<svg ", b'<svg style="font-variant-numeric: tabular-nums" ', 1)
     return _NOT_XML.sub(b" ", content)
 
 

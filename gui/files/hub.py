@@ -137,7 +137,8 @@ class Files(QObject):
         title = f"{self.origin.name.replace('[*]', '[*][*]')}[*] — Marginlab"
         if title != self.window.windowTitle():
             self.window.setWindowTitle(title)
-        self.window.setWindowModified(self.document.is_modified)
+        if self.document.is_modified != self.window.isWindowModified():
+            self.window.setWindowModified(self.document.is_modified)
 
     def _may_close(self) -> bool:
         is_writing = any(lane.busy for name, lane in self._lanes.items() if name != "reading")

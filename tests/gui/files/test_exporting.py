@@ -1,4 +1,5 @@
 import csv
+import re
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -92,6 +93,9 @@ def test_each_linked_view_is_exported_once_it_is_worked_out(user, tmp_path):
         assert len(texts(svg)) > 5
         assert not any("Working" in text or "Updating" in text for text in texts(svg) if text)
         assert LIGHT.ink in svg
+        # A chart's own clip must end with the chart.
+        last_clip = re.findall(r'clip-path="url\(#(\w+)', svg)[-1]
+        assert re.search(rf'id="{last_clip}">\s*<path [^>]* d="M0,0 ', svg)
         assert DARK.paper not in svg
 
 
