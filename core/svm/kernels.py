@@ -2,14 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Indices, as_points, as_positive, as_whole
+from ..arrays import Floats, as_points, as_positive, as_whole
 from ..progress import report
+from .lattice import Lattice, gaussians
 
 MAX_KERNEL_POINTS = 20_000
 MAX_DEGREE = 10
@@ -40,30 +40,6 @@ class Polynomial:
         """(len(A), len(B)) K for each pair of points."""
         return np.asarray((self.gamma * (as_points(A) @ as_points(B).T) + self.coef0) ** self.degree)
 
-    @cached_property
-    def terms(self) -> tuple[Indices, Indices, Floats]:
-        """i, j and c such that the features c·x₁ⁱx₂ʲ have this kernel as their inner product.
-
-        The constant feature is left out: Σαᵢyᵢ = 0 gives it no weight, and b does its job.
-        """
-        d = self.degree
-        totals = range(1, d + 1) if self.coef0 else [d]
-        i, j = np.array([(first, total - first) for total in totals for first in range(total + 1)]).T
-        ways = np.array([math.comb(d, p + q) * math.comb(p + q, p) for p, q in zip(i, j, strict=True)])
-        return i, j, np.sqrt(ways * self.gamma ** (i + j) * self.coef0 ** (d - i - j))
-
-    def features(self, X: Floats) -> Floats:
-        """(features, n) φ(x) for each point."""
-        i, j, factor = self.terms
-        return np.asarray(factor[:, np.newaxis] * self.powers(X[:, 0])[i] * self.powers(X[:, 1])[j])
-
-    def powers(self, x: Floats) -> Floats:
-        """(degree + 1, n) 1, x, x², …"""
-        powers = np.ones((self.degree + 1, len(x)))
-        for power in range(self.degree):
-            powers[power + 1] = powers[power] * x
-        return powers
-
 
 @dataclass(frozen=True)
 class Rbf:
@@ -80,45 +56,27 @@ class Rbf:
 
     def between(self, A: Floats, B: Floats) -> Floats:
         """K for points given with one row to a coordinate."""
-        # Subtract first: ‖x‖² − 2x·z + ‖z‖² loses digits far from the origin.
-        exponent = np.square(A[0][:, np.newaxis] - B[0])
-        for a, b in zip(A[1:], B[1:], strict=True):
-            exponent += np.square(a[:, np.newaxis] - b)
-        # Beyond e⁻³⁰⁰ nothing counts, and numbers close to underflow are very slow.
-        np.minimum(exponent, 300 / self.gamma, out=exponent)
-        exponent *= -self.gamma
-        return np.asarray(np.exp(exponent, out=exponent))
+        return gaussians(self.gamma, A, B)
 
     def weighted_sum(self, centres: Floats, weights: Floats, X: Floats) -> Floats:
         """(n,) Σⱼ weightⱼ K(centreⱼ, x) at each point, without ever holding the whole matrix."""
-        total = np.zeros(len(X))
-        columns = np.ascontiguousarray(X.T)
-        size = 1 + BLOCK // (1 + len(X))
-        for first in range(0, len(centres), size):
+        if len(centres) * len(X) <= BLOCK:
+            return weights @ self.between(centres.T, X.T.copy())
+        total, columns = np.zeros(len(X)), X.T.copy()
+        # Take neighbouring centres together, and skip the points at which they all are below e⁻⁴⁵.
+        reach = (45 / self.gamma) ** 0.5
+        order = np.lexsort((centres[:, 1], centres[:, 0] // reach))
+        for block in np.array_split(order, 1 + len(order) // 32):
             report()
-            block = slice(first, first + size)
-            total += weights[block] @ self.between(centres[block].T, columns)
+            these = centres[block].T
+            low, high = these.min(axis=1, keepdims=True) - reach, these.max(axis=1, keepdims=True) + reach
+            near = ((columns >= low) & (columns <= high)).all(axis=0).nonzero()[0]
+            for rows in np.array_split(near, 1 + len(block) * len(near) // BLOCK):
+                total[rows] += weights[block] @ self.between(these, columns.take(rows, axis=1))
         return total
 
 
 Kernel = Polynomial | Rbf
-
-
-@dataclass(frozen=True, eq=False)
-class PolynomialSurface:
-    """f(x) = w·φ(x) + b."""
-
-    kernel: Polynomial
-    w: Floats
-    b: float
-
-    def decision(self, X: ArrayLike) -> Floats:
-        return self.w @ self.kernel.features(as_points(X)) + self.b
-
-    def field(self, xs: Floats, ys: Floats) -> Floats:
-        i, j, factor = self.kernel.terms
-        across, up = self.kernel.powers(xs)[i], self.kernel.powers(ys)[j]
-        return np.asarray((up.T * (factor * self.w)) @ across + self.b)
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,7 +89,17 @@ class RbfSurface:
     b: float
 
     def decision(self, X: ArrayLike) -> Floats:
-        return self.kernel.weighted_sum(self.centres, self.beta, as_points(X)) + self.b
+        X = as_points(X)
+        return np.concatenate([self._sum(part) for part in np.array_split(X, 1 + len(X) // 25_000)]) + self.b
+
+    def _sum(self, X: Floats) -> Floats:
+        count = len(self.beta)
+        if min(count, len(X)) > 100:
+            report()
+            lattice = Lattice(self.kernel.gamma, np.vstack([self.centres, X]))
+            if lattice.is_quicker(count * len(X)):
+                return lattice.weighted_sum(np.append(self.beta, np.zeros(len(X))))[count:]
+        return self.kernel.weighted_sum(self.centres, self.beta, X)
 
     def field(self, xs: Floats, ys: Floats) -> Floats:
         # K is a function of x₁ times a function of x₂, so a grid of sums is a matrix product.

@@ -24,12 +24,12 @@ def best_step(gram: Floats, residual: Floats, low: Floats, high: Floats) -> tupl
     bounds add up to 0. Moving each bound outwards by its own irrational amount rules that out.
     """
     size = len(residual)
-    residual = residual - residual.mean()
+    residual = residual - residual.sum() / size
     force = np.abs(residual).max()
     if force == 0:
-        return np.zeros(size), low == 0, high == 0
+        return np.zeros(size), np.zeros(size, bool), np.zeros(size, bool)
     # In these units the matrix and the residual are at most 1, and the box is at least 1 wide.
-    unit = 1 / max(gram.diagonal().max() / force, 1 / (high[0] - low[0]), 1e-300)
+    unit = 1 / (max(gram.diagonal().max() / force, 1 / (high[0] - low[0])) or 1)
     identity, constraints, room = _constants(size)
     limits = np.concatenate(([0], low / unit, high / -unit)) - room
     step, *_, active = quadprog.solve_qp(

@@ -1,69 +1,119 @@
 """The RBF kernel, whose features are infinitely many: w exists only as Σβᵢφ(xᵢ)."""
 
+import math
+from functools import cached_property
+
 import numpy as np
 
-from ..arrays import Floats, Indices, Mask
+from ..arrays import Floats, Indices
+from ..progress import report
+from .band import Band
+from .conditions import LARGEST_VIOLATION
 from .kernels import Rbf, RbfSurface
+from .lattice import Lattice
 from .problem import EPSILON, Problem
+from .rbf_faces import BandedFace, Equalities, IterativeFace, SmallFace
+from .space import Face
+
+MOST_DENSE = 150
+LARGE_BAND = 600_000
+LARGEST_BAND = 25_000_000
+"""In numbers held: 200 MB."""
+
+LEAST_SKETCHED = 400
+MOST_SKETCH_FEATURES = 250
 
 
 class RbfSpace:
     """Keeps g at every point, and pays only for the βᵢ that change."""
 
-    working_size = 48
-    most_free = 1500
+    working_size = 24
 
-    def __init__(self, X: Floats, kernel: Rbf) -> None:
-        self.X, self.kernel = X.copy(), kernel
+    def __init__(self, X: Floats, kernel: Rbf, problem: Problem) -> None:
+        self.X, self.kernel, self.problem = X.copy(), kernel, problem
+        self.lattice = Lattice(kernel.gamma, X)
         self.beta, self.g = np.zeros(len(X)), np.zeros(len(X))
 
     def assume(self, beta: Floats) -> None:
+        self.beta, self.g = np.zeros(len(beta)), np.zeros(len(beta))
         self.values(beta)
 
     def values(self, beta: Floats) -> Floats:
-        self.g = self.g + self._change(beta, self.X)
+        if self.lattice.is_quicker(int(np.count_nonzero(beta != self.beta)) * len(beta)):
+            self.g = self.lattice.weighted_sum(beta)
+        else:
+            self.g = self.g + self._change(beta, self.X)
         self.beta = beta.copy()
         return self.g
 
     def _change(self, beta: Floats, X: Floats) -> Floats:
-        changed = np.flatnonzero(beta != self.beta)
+        changed = (beta != self.beta).nonzero()[0]
         return self.kernel.weighted_sum(self.X[changed], beta[changed] - self.beta[changed], X)
 
     def rounding(self, beta: Floats) -> float:
-        return EPSILON * float(np.linalg.norm(beta))
+        return EPSILON * math.sqrt(beta @ beta)
+
+    def is_drowned(self, beta: Floats) -> bool:
+        return self.rounding(beta) > LARGEST_VIOLATION / 5
 
     def squared_norm(self, beta: Floats) -> float:
         return max(float(beta @ self.g), 0.0)
 
     def represents(self, beta: Floats, total: float) -> bool:
-        return True
+        return bool((beta == self.beta).all())
 
     def local(self, rows: Indices, beta: Floats) -> tuple[Floats, Floats]:
         X = self.X[rows]
         return self.kernel.between(X.T, X.T.copy()), self.g[rows] + self._change(beta, X)
 
-    def face(self, problem: Problem, rows: Indices, beta: Floats) -> "RbfFace":
-        return RbfFace(self, problem, rows, beta)
+    def sketch(self) -> Floats | None:
+        return self._sketch if len(self.X) >= LEAST_SKETCHED and self._landmarks[2] < 0.03 else None
 
-    def surface(self, beta: Floats, b: float) -> RbfSurface:
-        support = np.flatnonzero(beta)
-        return RbfSurface(self.kernel, self.X[support], beta[support], b)
+    @cached_property
+    def _sketch(self) -> Floats:
+        landmarks, factor, _ = self._landmarks
+        return np.asarray(np.linalg.inv(factor) @ self.kernel.between(landmarks, self.X.T.copy()))
 
+    @cached_property
+    def _landmarks(self) -> tuple[Floats, Floats, float]:
+        """A few points whose φ nearly span all others', their Cholesky factor, and the share left over.
 
-class RbfFace:
-    def __init__(self, space: RbfSpace, problem: Problem, rows: Indices, beta: Floats) -> None:
-        self.gram, g = space.local(rows, beta)
-        self.gram[np.diag_indices(len(rows))] += problem.ridge
-        self.start = beta[rows]
-        self.residual = problem.y[rows] - g - problem.ridge * self.start
-        self.excess = beta.sum() - self.start.sum()
+        Each is the point of a sample that the earlier ones describe worst.
+        """
+        sample = self.X[:: 1 + len(self.X) // 700].T.copy()
+        factor, error = np.zeros((MOST_SKETCH_FEATURES, sample.shape[1])), np.ones(sample.shape[1])
+        chosen: list[int] = []
+        for row in factor:
+            report()
+            worst, earlier = int(error.argmax()), factor[: len(chosen)]
+            row[:] = (
+                self.kernel.between(sample[:, worst : worst + 1], sample)[0] - earlier[:, worst] @ earlier
+            )
+            row /= error[worst] ** 0.5
+            error -= row * row
+            chosen.append(worst)
+            if error.sum() * max(self.problem.C, 1) * len(self.X) < 0.1 * len(error) or error.max() < 1e-9:
+                break
+        return sample[:, chosen], factor[: len(chosen), chosen].T, float(error.mean())
 
-    def step(self, beta: Floats, free: Mask) -> tuple[Floats, bool]:
-        size = np.count_nonzero(free)
-        system = np.ones((size + 1, size + 1))
-        system[:size, :size] = self.gram[free][:, free]
-        system[np.diag_indices(size)] += 1e-14
-        system[size, size] = 0
-        residual = (self.residual - self.gram @ (beta - self.start))[free]
-        wanted = np.append(residual - residual.mean(), -self.excess - beta.sum())
-        return np.linalg.solve(system, wanted)[:size], False
+    def face(self, problem: Problem, rows: Indices, beta: Floats) -> Face:
+        X, start = self.X[rows], beta[rows]
+        g = self.g[rows] + self._change(beta, X)
+        residual = problem.y[rows] - g - problem.ridge * start
+        residual -= residual.sum() / len(rows)
+        equalities = Equalities(self.kernel, X, problem.ridge, start, residual, float(beta.sum()))
+        if len(rows) <= MOST_DENSE:
+            return SmallFace(equalities)
+        band = Band(self.kernel.gamma, X, problem.ridge)
+        # Conjugate gradients need few steps if what the sketch leaves out is small beside the ridge.
+        large = problem.ridge and band.size > LARGE_BAND
+        if band.size > LARGEST_BAND or (large and self._landmarks[2] * len(rows) < 30 * problem.ridge):
+            return IterativeFace(equalities, self._sketch.take(rows, axis=1))
+        return BandedFace(equalities, band)
+
+    def surface(self, beta: Floats, b: float, stretch: float) -> RbfSurface:
+        support = (beta != 0).nonzero()[0]
+        return RbfSurface(self.kernel, self.X[support], stretch * beta[support], stretch * b)
+
+    def surface_rounding(self, beta: Floats, b: float) -> float:
+        return self.rounding(beta) + EPSILON * abs(b)

@@ -1,122 +1,87 @@
-"""The loop that every margin and kernel shares: choose, solve, polish, check."""
-
-from collections.abc import Iterator
-from dataclasses import dataclass
+"""One round of the loop that every margin and kernel shares: choose, solve, polish, check."""
 
 import numpy as np
 
 from ..arrays import Floats, Indices, Mask
 from ..progress import report
-from .features import FeatureSpace
-from .problem import EPSILON, NotSeparable, Problem
+from .conditions import Standing, check
+from .polish import polish
+from .problem import Problem
 from .qp import best_step
-from .rbf import RbfSpace
-
-Space = FeatureSpace | RbfSpace
+from .space import Space
 
 
-@dataclass(frozen=True, eq=False)
-class Check:
-    """How β stands against the KKT conditions."""
-
-    free: Indices
-    residual: Floats
-    """y − f(x) − ridge·β"""
-    violation: Floats
-    b: float
-    b_interval: tuple[float, float] | None
-    worst: float
-    tolerance: float
-
-
-def check(problem: Problem, space: Space, beta: Floats) -> Check:
-    y, g = problem.y, space.values(beta)
-    if problem.ridge:
-        g = g + problem.ridge * beta
-    alpha = beta * y
-    side = (alpha == 0).view(np.int8) - (alpha == problem.upper).view(np.int8)
-    free = np.flatnonzero(side == 0)
-    direction = side * y
-    interval = None
-    rounding = space.rounding(beta) + EPSILON * bool(problem.ridge)
-    if len(free):
-        level = y[free[0]]
-        residual = y - level
-        residual -= g
-        offset = residual[free].sum() / len(free)
-    else:
-        rising = direction > 0
-        level = y[rising].max()
-        residual = y - level - g
-        low, high = residual[rising].max(), residual[~rising].min()
-        offset = (low + high) / 2
-        if high - low > 1000 * rounding:
-            interval = (float(low - offset), float(high - offset))
-    residual -= offset
-    violation = direction * residual
-    violation[free] = np.abs(residual[free])
-    return Check(free, residual, violation, float(level + offset), interval, violation.max(), 200 * rounding)
-
-
-def rounds(problem: Problem, space: Space, beta: Floats, limit: int) -> Iterator[Check]:
-    space.assume(beta)
-    state = check(problem, space, beta)
-    for _ in range(limit):
+def improve(problem: Problem, space: Space, beta: Floats, standing: Standing) -> Standing:
+    """Change β in place so that the dual objective rises, and say how it then stands."""
+    free = np.zeros(len(beta), bool)
+    free[standing.free] = True
+    if problem.ridge and len(standing.free) > 4 * space.working_size:
+        # An L2 violator's α is as good as sure to rise, and there may be more than quadprog can take.
+        free |= standing.violation > standing.tolerance
+    for rows in _working_sets(space.working_size, standing):
         report()
-        rows = choose(problem, space, beta, state)
-        loose = solve(problem, space, beta, rows)
-        alpha = np.abs(beta)
-        free = (alpha > 0) & (alpha < problem.upper)
-        free[loose] = True
-        polish(problem, space, beta, np.flatnonzero(free))
-        state = check(problem, space, beta)
-        yield state
+        free[rows] = _solve(problem, space, beta, rows)
+    return settle(problem, space, beta, free.nonzero()[0])
 
 
-def choose(problem: Problem, space: Space, beta: Floats, state: Check) -> Indices:
-    if len(beta) <= space.working_size:
-        return np.arange(len(beta))
-    low, high = problem.bounds(np.arange(len(beta)))
-    half = space.working_size // 2
-    rising = np.argpartition(np.where(beta < high, -state.residual, np.inf), half)[:half]
-    falling = np.argpartition(np.where(beta > low, state.residual, np.inf), half)[:half]
-    return np.unique(np.concatenate([rising, falling, state.free[: space.working_size]]))
+def nudge(problem: Problem, space: Space, beta: Floats, standing: Standing) -> Standing:
+    """Free the worst violator alone. That always gains, even where the gain is too small for quadprog."""
+    return settle(problem, space, beta, np.union1d(standing.free, _most_pressing(standing)))
 
 
-def solve(problem: Problem, space: Space, beta: Floats, rows: Indices) -> Indices:
+def settle(problem: Problem, space: Space, beta: Floats, rows: Indices) -> Standing:
+    polish(problem, space, beta, rows)
+    return check(problem, beta, space.values(beta), space.rounding(beta))
+
+
+def _most_pressing(standing: Standing) -> Indices:
+    """The worst violator. One β cannot move alone, so with no free point: the worst of each direction."""
+    if len(standing.free):
+        return np.array([standing.violation.argmax()])
+    rows = (standing.violation >= standing.worst - 1e-3 * abs(standing.worst)).nonzero()[0]
+    residual = standing.residual[rows]
+    return rows[[residual.argmax(), residual.argmin()]]
+
+
+def _working_sets(size: int, standing: Standing) -> list[Indices]:
+    """The worst violators, then the points that come closest to violating, with some free points."""
+    count, free = len(standing.violation), standing.free
+    if count <= 2 * size:
+        return [np.arange(count)]
+    # A polish costs more the more points are free, so it is then given more to do.
+    sets, violation = 1, standing.violation
+    if len(free) > 4 * size:
+        violation = violation.copy()
+        violation[free] = -np.inf
+        sets = min(
+            len(free) // (2 * size), 1 + int(np.count_nonzero(violation > standing.tolerance)) // size, 20
+        )
+    worst = largest(violation, sets * size)
+    partners = (free[:: 1 + len(free) // size] if len(free) else _most_pressing(standing)).tolist()
+    return [np.array(sorted({*worst[first::sets].tolist(), *partners})) for first in range(sets)]
+
+
+def largest(values: Floats, count: int) -> Indices:
+    """Where the `count` largest values are."""
+    if len(values) < 200 * count:
+        return values.argpartition(-count)[-count:]
+    # At least `count` values reach the bar that a sample sets, and few more do.
+    bar = np.partition(values[::31], -count)[-count]
+    above: Indices = (values > bar).nonzero()[0]
+    if len(above) < count:
+        above = np.append(above, (values == bar).nonzero()[0][:count])
+    return above[values[above].argpartition(-count)[-count:]]
+
+
+def _solve(problem: Problem, space: Space, beta: Floats, rows: Indices) -> Mask:
+    """Let quadprog find the best β for the rows, with all others held. Returns which of them are free."""
     gram, g = space.local(rows, beta)
     now, y = beta[rows], problem.y[rows]
     low, high = problem.bounds(rows)
-    gram.flat[:: len(rows) + 1] += problem.ridge
-    step, at_low, at_high = best_step(gram, y - y[0] - g - problem.ridge * now, low - now, high - now)
-    beta[rows] = np.where(at_low, low, np.where(at_high, high, np.clip(now + step, low, high)))
-    return rows[~(at_low | at_high)]
-
-
-def polish(problem: Problem, space: Space, beta: Floats, rows: Indices) -> None:
-    face = space.face(problem, rows, beta)
-    now, (low, high) = beta[rows], problem.bounds(rows)
-    total = beta @ problem.y - np.abs(now).sum()
-    free: Mask = np.ones(len(rows), bool)
-    while free.any():
-        report()
-        step = np.zeros(len(rows))
-        step[free], endless = face.step(now, free)
-        if endless:
-            step[np.abs(step) < 1e-13 * np.abs(step).max()] = 0
-        else:
-            target = now + step
-            noise = 16 * EPSILON * (total + np.abs(target).sum())
-            if ((target >= low - noise) & (target <= high + noise)).all():
-                now = np.where(target < low + noise, low, np.where(target > high - noise, high, target))
-                break
-        moving = np.flatnonzero(step)
-        bound = np.where(step > 0, high, low)[moving]
-        reach = (bound - now[moving]) / step[moving]
-        length = reach.min()
-        if length == np.inf:
-            raise NotSeparable("The classes cannot be separated, so a hard margin is impossible.")
-        now = np.clip(now + length * step, low, high)
-        first = reach.argmin()
-        now[moving[first]], free[moving[first]] = bound[first], False
-    beta[rows] = now
+    residual = y - y[0] - g
+    if problem.ridge:
+        gram.flat[:: len(rows) + 1] += problem.ridge
+        residual -= problem.ridge * now
+    step, at_low, at_high = best_step(gram, residual, low - now, high - now)
+    beta[rows] = np.where(at_low, low, np.where(at_high, high, (now + step).clip(low, high)))
+    return ~(at_low | at_high)

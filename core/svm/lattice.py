@@ -1,0 +1,78 @@
+"""Sums of many Gaussians at many points, without a kernel value for each pair.
+
+A Gaussian is the overlap of two narrower ones, and a sum over evenly spaced t gives that integral
+to the last digit:
+
+    exp(−γ(x − z)²) = h·√(4γ/π) · Σₜ exp(−2γ(x − t)²) · exp(−2γ(z − t)²),   if the spacing h ≤ 0.255/√γ
+
+In the plane, the kernel is one such factor for each axis. So the weights are spread on to a lattice by
+one matrix product, and read back at the points by another.
+"""
+
+import math
+
+import numpy as np
+
+from ..arrays import Floats
+from ..progress import report
+
+SPACING = 0.255
+MOST_NODES = 600
+REACH = 3.1
+"""How far past the points the lattice goes, in units of 1/√γ."""
+
+
+def gaussians(gamma: float, A: Floats, B: Floats) -> Floats:
+    """exp(−γ‖a − b‖²) for each pair of columns."""
+    # Subtract first: ‖a‖² − 2a·b + ‖b‖² loses digits far from the origin.
+    exponent = np.square(A[0][:, np.newaxis] - B[0])
+    for a, b in zip(A[1:], B[1:], strict=True):
+        exponent += np.square(a[:, np.newaxis] - b)
+    # Beyond e⁻²⁰⁰ nothing counts, and numbers close to underflow are very slow.
+    np.minimum(exponent, 200 / gamma, out=exponent)
+    exponent *= -gamma
+    return np.asarray(np.exp(exponent, out=exponent))
+
+
+class Lattice:
+    def __init__(self, gamma: float, X: Floats) -> None:
+        self.gamma = gamma
+        # A spacing of few binary digits makes every node exact.
+        fraction, exponent = math.frexp(SPACING / gamma**0.5)
+        self.spacing = math.ldexp(math.floor(16 * fraction) / 16, exponent)
+        columns = X.T.copy()
+        low, high = columns.min(axis=1), columns.max(axis=1)
+        self.first = np.floor((low - REACH / gamma**0.5) / self.spacing)
+        self.counts = np.ceil((high + REACH / gamma**0.5) / self.spacing) - self.first + 1
+        self.columns = columns
+        self._factors: list[Floats] = []
+
+    def is_quicker(self, pairs: int) -> bool:
+        """Whether one sum is quicker than that many kernel values, and takes little memory."""
+        across, up = self.counts.tolist()
+        if across + up > MOST_NODES or np.abs(self.first).max() > 2**44:
+            return False
+        # In so fine a lattice most pairs are too far apart to need a kernel value.
+        needed = pairs * min(1, 8000 / (across * up))
+        each = 5 + across * up / 100 + (0 if self._factors else across + up)
+        return bool(each * self.columns.shape[1] < needed)
+
+    def factors(self) -> list[Floats]:
+        """For each axis, (n, nodes) each point's narrow Gaussian at each node."""
+        if not self._factors:
+            for x, first, count in zip(self.columns, self.first, self.counts, strict=True):
+                report()
+                nodes = (first + np.arange(count)) * self.spacing
+                self._factors.append(gaussians(2 * self.gamma, x[np.newaxis], nodes[np.newaxis]))
+        return self._factors
+
+    def weighted_sum(self, weights: Floats) -> Floats:
+        """(n,) Σⱼ weightⱼ K(xⱼ, x) at each of the points."""
+        across, up = self.factors()
+        rows = (weights != 0).nonzero()[0]
+        if 2 * len(rows) < len(weights):
+            spread = (across[rows].T * weights[rows]) @ up[rows]
+        else:
+            spread = (across.T * weights) @ up
+        spread *= self.spacing**2 * 4 * self.gamma / math.pi
+        return np.asarray(np.einsum("ij,ij->i", across @ spread, up))

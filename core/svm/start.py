@@ -1,0 +1,96 @@
+"""Where the rounds begin: at an earlier fit, or at a first guess."""
+
+from typing import TypeGuard
+
+import numpy as np
+
+from ..arrays import Floats, Indices
+from .conditions import Standing, check, estimate
+from .features import FeatureSpace
+from .fit import SvmFit
+from .guess import first_guess
+from .kernels import RbfSurface
+from .problem import Problem
+from .space import Space
+from .working_set import largest
+
+
+def has_guess(space: Space) -> TypeGuard[FeatureSpace]:
+    """Whether the features are few enough for Newton's method."""
+    return isinstance(space, FeatureSpace) and len(space.w) < 100
+
+
+def is_far(space: Space, beta: Floats, standing: Standing, rounds_done: int) -> bool:
+    """Whether a fresh guess would be quicker than going on. With few support vectors it never is."""
+    many = 4 * space.working_size
+    slow = rounds_done > many // 12 or standing.count_violators() > many
+    return bool(slow and np.count_nonzero(beta != 0) > many)
+
+
+def cold(problem: Problem, space: Space) -> tuple[Floats, Standing]:
+    y = problem.y
+    small = len(y) <= 2 * space.working_size
+    if small or problem.margin == "hard" or (features := space.sketch()) is None:
+        beta, g = np.zeros(len(y)), np.zeros(len(y))
+        if isinstance(space, FeatureSpace) and not small:
+            # The points that lie furthest towards the other class's mean are likely to matter.
+            g = (space.features @ (y - y.sum() / len(y))) @ space.features
+        space.assume(beta)
+        return beta, check(problem, beta, g, 0)
+    scale = space.scale if isinstance(space, FeatureSpace) else np.ptp(features, axis=1) / 2
+    beta, slack = first_guess(problem, features, scale)
+    beta *= y
+    _balance(beta, slack)
+    space.assume(beta)
+    f = np.subtract(1, slack, out=slack)
+    f *= y
+    return beta, estimate(problem, beta, f)
+
+
+def warm(problem: Problem, space: Space, X: Floats, start: SvmFit) -> tuple[Floats, Standing]:
+    """The earlier α, made feasible. The earlier f says which points are near the margin."""
+    y, rows, alpha = problem.y, start.support, start.support_alpha
+    if start.count != len(y) and isinstance(start.surface, RbfSurface):
+        rows, alpha = _found_again(X, start.surface.centres, alpha)
+    elif start.count > len(y):
+        kept = rows.searchsorted(len(y))
+        rows, alpha = rows[:kept], alpha[:kept]
+    if problem.margin != "hard" and (problem.C, problem.margin) != (start.C, start.margin):
+        alpha = np.minimum(alpha / start.C * problem.C if _scales(problem, start) else alpha, problem.upper)
+    beta = np.zeros(len(y))
+    beta[rows] = alpha
+    beta *= y
+    f = start.decision(X)
+    if abs(beta.sum()) > 1e-14 * alpha.sum():
+        _balance(beta, 1 - y * f)
+    space.assume(beta)
+    return beta, estimate(problem, beta, f)
+
+
+def _scales(problem: Problem, start: SvmFit) -> bool:
+    """Whether α follows C. It does not once C is so large that no point has any slack."""
+    return start.margin != "hard" and bool(start.support_slack.any())
+
+
+def _found_again(X: Floats, centres: Floats, alpha: Floats) -> tuple[Indices, Floats]:
+    """The rows that the earlier support vectors have now, after points were added or removed."""
+    places, wanted = X.view(complex).ravel(), centres.view(complex).ravel()
+    order = places.argsort()
+    rows = order[places[order].searchsorted(wanted).clip(max=len(X) - 1)]
+    found = places[rows] == wanted
+    return rows[found], alpha[found]
+
+
+def _balance(beta: Floats, slack: Floats) -> None:
+    """Make Σβ = 0 by lowering α in the heavier class, first where there is least slack."""
+    excess = beta.sum()
+    if excess == 0:
+        return
+    sign = np.sign(excess)
+    rows = (beta > 0 if excess > 0 else beta < 0).nonzero()[0]
+    first = rows[largest(-slack[rows], min(len(rows), 32))]
+    if abs(beta[first].sum()) >= abs(excess):
+        rows = first
+    rows = rows[slack[rows].argsort()]
+    alpha = sign * beta[rows]
+    beta[rows] = sign * (alpha.cumsum() - abs(excess)).clip(0, alpha)
