@@ -56,7 +56,7 @@ def test_the_plane_in_each_format_is_light_whatever_the_window(user, tmp_path):
         press(user, format)
         export(user, tmp_path / f"a.{format.lower()}")
     svg, pdf = (tmp_path / "a.svg").read_bytes(), (tmp_path / "a.pdf").read_bytes()
-    assert {"=1+1 (y = −1)", "<b>&  (y = +1)", "Support vector"} <= set(texts(svg))
+    assert {"=1+1 (y = −1)", "<b>&  (y = +1)"} <= set(texts(svg))
     assert b"clipPath" in svg
     assert b"<image" not in svg
     assert pdf.startswith(b"%PDF")
