@@ -21,7 +21,9 @@ _trainer = Trainer()
 
 def history(scene: Scene, until: int) -> History:
     """At most `SAMPLES` steps and the last, however long the run."""
-    return _trainer.history(scene.run, scene.data, until, SAMPLES)
+    # Each one counts the errors, which is a pass over the points.
+    samples = min(SAMPLES, max(10**8 // max(len(scene.data), 1), 64))
+    return _trainer.history(scene.run, scene.data, until, samples)
 
 
 @dataclass(frozen=True)

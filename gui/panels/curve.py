@@ -91,6 +91,7 @@ class CurvePanel(DrawnPanel):
         digits = text.strip().replace(",", "")
         if digits.isdecimal() and len(digits) < 100:
             self._go_to(int(digits))
+            self._step.clearFocus()
         else:
             self.document.complain(f"“{text}” is not a step. Type a whole number, such as 250.")
 

@@ -45,6 +45,9 @@ class Drawer(QStackedWidget):
         panel = self._panels[spec.key] if spec else None
         if panel is not self.panel:
             self.rest()
+            # Qt would hand the keys on to the next view's first field, and Space would no longer play.
+            if (focused := self.focusWidget()) and focused.hasFocus():
+                focused.clearFocus()
             self.panel = panel
             if panel:
                 self.setCurrentWidget(panel)

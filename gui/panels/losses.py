@@ -24,7 +24,7 @@ STYLES: dict[str, tuple[str, tuple[float, ...]]] = {
     "0-1": ("loss_zero_one", ()),
     "Hinge": ("loss_hinge", ()),
     "Squared hinge": ("loss_squared_hinge", ()),
-    "Squared error": ("loss_squared_error", (2, 3)),
+    "Squared error": ("loss_squared_error", (1, 2)),
     "Log loss": ("loss_log", (6, 2, 1.5, 2)),
     "Perceptron": ("loss_perceptron", (6, 2, 1.5, 2)),
 }
@@ -129,4 +129,6 @@ def _radius(count: int) -> float:
 def _stroke(page: Page, place: int, name: str, is_chosen: bool) -> QPen:
     theme = page.theme
     colour = (theme.ink, theme.pins[0], theme.pins[1], theme.pins[2], theme.pins[4])[place]
-    return pen(colour, theme.width(2.2 if is_chosen else 1.4), STYLES[name][1])
+    # The squared error's dots are heavy, as half of them lie on the squared hinge.
+    is_heavy = is_chosen or name == "Squared error"
+    return pen(colour, theme.width(2.4 if is_heavy else 1.4), STYLES[name][1])

@@ -101,7 +101,7 @@ class PathPanel(DrawnPanel):
                             reading.C, here[each.name].values, Symbol("circle", 3.6, colour, theme.paper)
                         )
             for line, each in enumerate(own):
-                y, left = 62 - 16 * (len(own) - 1 - line), box.left() - 20
+                y, left = 63 - 17 * (len(own) - 1 - line), box.left() - 20
                 colour = theme.pins[2] if each.is_second else theme.ink
                 page.entry(
                     left, y, pen(colour, theme.width(1.7), (3.5, 1.5) if each.is_second else ()), each.name

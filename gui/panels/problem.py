@@ -32,7 +32,7 @@ class ProblemPanel(DrawnPanel):
     def draw(self, page: Page) -> None:
         settings = self._terms.scene.svm if self._terms.answer else self.document.scene.svm
         top, spare = (page.height - HEIGHT) / 2, (page.width - WIDTH) / 3
-        lefts = MARGIN, MARGIN + 236 + spare, MARGIN + 476 + 2 * spare
+        lefts = MARGIN, MARGIN + 236 + spare, MARGIN + 486 + 2 * spare
         _forms(page, settings, lefts, top)
         for left in lefts[1:]:
             page.rule(left - 14, top + 10, left - 14, top + 144)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QItemSelectionModel, QRectF, Qt
 from PySide6.QtGui import QContextMenuEvent, QPainter
 from PySide6.QtWidgets import QApplication, QCheckBox, QHBoxLayout, QMenu, QSizePolicy, QVBoxLayout, QWidget
 
@@ -57,6 +57,7 @@ class TablePanel(Panel):
         self.view.horizontalHeader().sectionPressed.disconnect()
         self.view.selectionModel().selectionChanged.connect(self._select)
         self.view.copy_asked.connect(self.copy)
+        self.view.itemDelegate().closeEditor.connect(self._show, Qt.ConnectionType.QueuedConnection)
         self.model.added.connect(self._unsort)
         self._order.changed.connect(self._show)
         self._text.changed.connect(self._finish_copy)
@@ -104,9 +105,9 @@ class TablePanel(Panel):
         super().rest()
 
     def _show(self) -> None:
-        document, order, view = self.document, self._order.answer if self._sort else None, self.view
+        document, view = self.document, self.view
         scene, frame = document.scene, document.frame
-        self.model.reload(order if isinstance(order, np.ndarray) else None)
+        self._reload()
         view.is_stale = document.solver.lagging
         # A presentation needs the width for larger type, and has the context menu.
         self._side.setVisible(appearance().theme.scale == 1)
@@ -123,6 +124,22 @@ class TablePanel(Panel):
         else:
             self.remark.setText("")
         view.viewport().update()
+
+    def _reload(self) -> None:
+        """What is typed must reach the point that it was meant for, though the sort moves that point."""
+        model, current, before = self.model, self.view.currentIndex(), self.model.order
+        row, answer = model.row_at(current.row()), self._order.answer
+        order = before if self._is_typing else answer if isinstance(answer, np.ndarray) else None
+        model.reload(order if self._sort else None)
+        if model.order is not before and row is not None and row < model.count:
+            line = model.line_of(row)
+            if line != current.row():
+                self._is_selecting = True
+                self.view.setAutoScroll(False)
+                index = model.index(line, current.column())
+                self.view.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.Clear)
+                self.view.setAutoScroll(True)
+                self._is_selecting = False
 
     def point(self) -> None:
         """A point that is picked elsewhere is brought into sight."""
@@ -219,7 +236,8 @@ class TablePanel(Panel):
     def _draw(self, page: Page) -> None:
         model = self.model
         widths = np.array([0, *self.view.widths])
-        edges = (8 + widths.cumsum() * (page.width - 16) / widths.sum()).tolist()
+        span = min(page.width - 16, 1.3 * widths.sum())
+        edges = ((page.width - span) / 2 + widths.cumsum() * span / widths.sum()).tolist()
         room = round(page.height / LINE) - 2
         first = min(max(self.view.rowAt(0), 0), max(model.count - room, 0))
         lines = range(first, min(first + room, model.count))
@@ -231,8 +249,8 @@ class TablePanel(Panel):
             draw_line(page, model, line, edges, 5 + LINE * (line - first + 1), False)
         bottom = 6 + LINE * (len(lines) + 1)
         for y in (LINE + 4, bottom):
-            page.rule(8, y, page.width - 8, y)
+            page.rule(edges[0], y, edges[-1], y)
         if len(lines) < model.count:
-            page.note(8 + PAD, bottom + 14, f"{len(lines)} of {counted(model.count, 'point')}")
+            page.note(edges[0] + PAD, bottom + 14, f"{len(lines)} of {counted(model.count, 'point')}")
         if self.is_stale:
             mark_stale(page)

@@ -136,7 +136,7 @@ class WeightsPanel(DrawnPanel):
         optimum = state.optimum[cut.row, list(cut.axes)]
         with plot.inside():
             if isinstance(land, Landscape):
-                _draw_landscape(plot, land, is_closed=is_lms)
+                _draw_landscape(plot, land, path, is_closed=is_lms)
                 if len(land.solutions):
                     legend.append(
                         (Symbol("square", 5, theme.wash(theme.pins[1], 0.3).name()), "No point pushes")
@@ -193,7 +193,7 @@ def _contour(page: Page) -> QPen:
     return pen(page.theme.wash(page.theme.accent, 0.5), 1)
 
 
-def _draw_landscape(plot: Plot, land: Landscape, is_closed: bool) -> None:
+def _draw_landscape(plot: Plot, land: Landscape, path: Floats, is_closed: bool) -> None:
     page, theme = plot.page, plot.page.theme
     contours = [(level, curve) for level, curve in land.contours if len(curve)]
     for depth, (_, curve) in enumerate(contours if is_closed else []):
@@ -203,7 +203,7 @@ def _draw_landscape(plot: Plot, land: Landscape, is_closed: bool) -> None:
     stroke = _contour(page)
     for _, curve in contours:
         plot.curve(curve[:, 0], curve[:, 1], stroke)
-    taken: list[QRectF] = []
+    taken, trail = list[QRectF](), plot.pixels(path[:, 0], path[:, 1])
     room = plot.box.adjusted(26, 10, -26, -10)
     for level, curve in contours[1::2]:
         x, y = plot.pixels(*curve.T).T
@@ -218,7 +218,8 @@ def _draw_landscape(plot: Plot, land: Landscape, is_closed: bool) -> None:
             tag = QRectF(
                 x[at] - text_width(text, NOTE - 2) / 2 - 3, y[at] - 7, text_width(text, NOTE - 2) + 6, 14
             )
-            if not any(tag.intersects(other) for other in taken):
+            is_on_path = (np.abs(trail - (x[at], y[at])) < (tag.width() / 2 + 4, 12)).all(axis=1).any()
+            if not is_on_path and not any(tag.intersects(other) for other in taken):
                 taken.append(tag)
                 page.shade(tag, faded(theme.paper, 0.8))
                 page.text(x[at], y[at] + 4, text, NOTE - 2, theme.muted, align="centre")

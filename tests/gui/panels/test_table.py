@@ -92,3 +92,20 @@ def test_a_hundred_thousand_rows_scroll_sort_and_copy(user):
     settled(user)
     copied = [line.split("\t")[1] for line in QApplication.clipboard().text().splitlines()[1:]]
     assert np.array_equal(np.array(copied, float), np.sort(X[:, 0]))
+
+
+def test_typing_follows_a_point_that_the_sort_moves(user):
+    open_view(user, "table")
+    user.click(on_heading(user, 1))
+    user.click(on_cell(user, 0, 1))
+    write(user, "8.75\t1.25\t")
+    assert user.scene.data.X[7].tolist() == [8.75, 1.25]
+    assert column_of(settled(user), "row")[-2] == "8"
+
+
+def test_the_keys_go_back_to_the_window_when_the_view_changes(user):
+    open_view(user, "table", user.scene.with_method("widrow_hoff"))
+    user.click(on_cell(user, 0, 1))
+    open_view(user, "curve")
+    user.key(".")
+    assert user.scene.run.step == 1
