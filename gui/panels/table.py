@@ -109,8 +109,8 @@ class TablePanel(Panel):
         scene, frame = document.scene, document.frame
         self._reload()
         view.is_stale = document.solver.lagging
-        # A presentation needs the width for larger type, and has the context menu.
-        self._side.setVisible(appearance().theme.scale == 1)
+        # A presentation or a narrow screen needs the width for the columns, and has the context menu.
+        self._side.setVisible(appearance().theme.scale == 1 and self.window().width() > 1000)
         view.size_columns()
         for control in (self._keep, self._alpha):
             control.setVisible(scene.method == "svm")

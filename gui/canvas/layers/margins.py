@@ -77,7 +77,9 @@ def draw_margin_rings(painter: QPainter, picture: Picture) -> None:
         ring = Symbol(
             "circle", 1.95 * max(picture.radius, 3.6) * theme.scale, None, theme.ink, theme.width(1.8)
         )
-        name = "On the margin" if margins.alpha is None else "Free support vector"
+        # Only L1 has a bound on α for a support vector to be free of.
+        vector = "Free support vector" if picture.scene.svm.margin == "l1" else "Support vector"
+        name = "On the margin" if margins.alpha is None else vector
         _draw_rings(painter, picture, np.flatnonzero(margins.on_margin), ring, name)
 
 
