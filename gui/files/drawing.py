@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
@@ -74,27 +74,37 @@ def raster(paint: Paint, pixels: QSize, magnification: float) -> QImage:
 
 
 def encoded(paint: Paint, style: Style) -> bytes:
+    return painted(paint, style)()
+
+
+def painted(paint: Paint, style: Style) -> Callable[[], bytes]:
+    """Paint now. The call that is returned does the rest, which is slow for a large PNG, on any thread."""
     report()
+    if style.format == "png":
+        return partial(_png, raster(paint, QSize(*style.size), style.magnification), style.magnification)
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    {"png": _write_png, "svg": _write_svg, "pdf": _write_pdf}[style.format](buffer, paint, style)
+    (_write_svg if style.format == "svg" else _write_pdf)(buffer, paint, style)
     content = bytes(buffer.data().data())
-    if style.format != "svg":
-        return content
-    # A viewer that lacks Inter should not fall back on a serif.
-    content = content.replace(b'font-family="Inter"', b'font-family="Inter, Helvetica, Arial, sans-serif"')
-    # The text was laid out with digits of one width.
-    content = content.replace(b"<svg ", b'<svg style="font-variant-numeric: tabular-nums" ', 1)
-    return _NOT_XML.sub(b" ", content)
+    return lambda: _mended(content) if style.format == "svg" else content
 
 
-def _write_png(buffer: QBuffer, paint: Paint, style: Style) -> None:
-    image = raster(paint, QSize(*style.size), style.magnification)
+def _png(image: QImage, magnification: float) -> bytes:
     # So that a word processor places it at the size of the PDF, with text of the same size.
-    dots_per_metre = round(style.magnification * 72 / 0.0254)
+    dots_per_metre = round(magnification * 72 / 0.0254)
     image.setDotsPerMeterX(dots_per_metre)
     image.setDotsPerMeterY(dots_per_metre)
+    buffer = QBuffer()
     image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def _mended(svg: bytes) -> bytes:
+    # A viewer that lacks Inter should not fall back on a serif.
+    svg = svg.replace(b'font-family="Inter"', b'font-family="Inter, Helvetica, Arial, sans-serif"')
+    # The text was laid out with digits of one width.
+    svg = svg.replace(b"<svg ", b'<svg style="font-variant-numeric: tabular-nums" ', 1)
+    return _NOT_XML.sub(b" ", svg)
 
 
 def _write_svg(buffer: QBuffer, paint: Paint, style: Style) -> None:

@@ -1,6 +1,7 @@
 """A linked view as a figure."""
 
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 
 from PySide6.QtCore import QEventLoop, QTimer
@@ -12,10 +13,11 @@ from ..document import Document
 from ..panels.panel import Panel, PanelSpec
 from ..theme import THEMES, Theme
 from .activity import Activity
-from .drawing import Paint, encoded, start_qt
+from .drawing import Paint, encoded, painted, start_qt
 from .style import Style
 
 LOOK_MS = 30
+_COMPRESSOR = ThreadPoolExecutor(1)
 
 
 def view(panel: Panel, theme: Theme) -> Paint:
@@ -25,6 +27,7 @@ def view(panel: Panel, theme: Theme) -> Paint:
 def draw_open_view(panel: Panel, style: Style, activity: Activity, then: Callable[[bytes], object]) -> None:
     """As soon as its numbers are true of the scene. Closing the view gives this up."""
     timer = QTimer(panel, interval=LOOK_MS)
+    content: Future[bytes] | None = None
 
     def stop() -> None:
         timer.stop()
@@ -32,17 +35,20 @@ def draw_open_view(panel: Panel, style: Style, activity: Activity, then: Callabl
         activity.end(timer)
 
     def look() -> None:
-        if not panel.isVisible():
+        nonlocal content
+        if content:
+            if content.done():
+                stop()
+                then(content.result())
+        elif not panel.isVisible():
             stop()
-            panel.document.complain(
-                "The view was closed before it had been worked out, so it was not exported."
-            )
+            panel.document.complain("The view was closed before it was worked out, so it was not exported.")
         elif panel.is_settled:
-            stop()
-            then(encoded(view(panel, THEMES[style.theme]), style))
+            # Only this thread may paint the view, but Qt lets go of the interpreter while it compresses.
+            content = _COMPRESSOR.submit(painted(view(panel, THEMES[style.theme]), style))
 
     timer.timeout.connect(look)
-    activity.begin(timer, "Waiting for the view to be worked out…", stop)
+    activity.begin(timer, "Drawing the view…", stop)
     timer.start()
 
 

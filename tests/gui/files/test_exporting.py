@@ -98,6 +98,13 @@ def test_each_linked_view_is_exported_once_it_is_worked_out(user, tmp_path):
         assert re.search(rf'id="{last_clip}">\s*<path [^>]* d="M0,0 ', svg)
         assert DARK.paper not in svg
 
+    QApplication.clipboard().clear()
+    user.key("Ctrl+E")
+    pick(user, "Figure", spec.title)
+    press(user, "Copy")
+    wait_until(lambda: not QApplication.clipboard().image().isNull())
+    assert QApplication.clipboard().image().size().toTuple() == (2400, 660)
+
 
 def test_the_points_leave_as_csv_and_for_libsvm(user, tmp_path):
     rename(user)
