@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QAbstractButton, QDialog, QDialogButtonBox, QFileDialog, QVBoxLayout, QWidget
 
 from ..widgets import label
 
@@ -28,12 +28,10 @@ def ask(parent: QWidget, question: str, detail: str, answers: Mapping[str, Calla
     dialog = QDialog(parent)
     dialog.setWindowTitle("Marginlab")
     buttons = QDialogButtonBox()
-    buttons.addButton("Cancel", Role.RejectRole).setAutoDefault(False)
+    buttons.addButton("Cancel", Role.RejectRole)
     buttons.rejected.connect(dialog.reject)
     for place, (text, then) in enumerate(answers.items()):
         button = buttons.addButton(text, Role.DestructiveRole if place else Role.AcceptRole)
-        button.setAutoDefault(not place)
-        button.setDefault(not place)
         button.clicked.connect(dialog.accept)
         button.clicked.connect(lambda _=False, then=then: then())
     layout = QVBoxLayout(dialog)
@@ -42,9 +40,16 @@ def ask(parent: QWidget, question: str, detail: str, answers: Mapping[str, Calla
     layout.addWidget(label(detail, "muted", wraps=True))
     layout.addSpacing(12)
     layout.addWidget(buttons)
+    put_first(buttons.buttons()[0])
     dialog.setMinimumWidth(32 * dialog.fontMetrics().height() * 3 // 4)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.open()
+
+
+def put_first(button: QAbstractButton) -> None:
+    """Make it the one that Enter presses. Qt keeps track of that only once it is inside its dialog."""
+    button.setProperty("default", True)
+    button.setFocus()
 
 
 def ask_path_to_read(parent: QWidget, then: Callable[[Path], object]) -> None:

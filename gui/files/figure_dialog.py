@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 from ..appearance import appearance
 from ..theme import THEMES, Theme
 from ..widgets import Segments, describe, label, side_by_side
+from .asking import put_first
 from .drawing import Paint
 from .style import LEAST_SIDE, MOST_SIDE, TEXT_SIZES, Style
 from .thumbnail import Thumbnail
@@ -66,7 +67,6 @@ class FigureDialog(QDialog):
         for place, (text, answer) in enumerate(answers.items()):
             role = QDialogButtonBox.ButtonRole.ActionRole if place else QDialogButtonBox.ButtonRole.AcceptRole
             button = buttons.addButton(text, role)
-            button.setDefault(not place)
             button.clicked.connect(partial(self._answer, answer))
         grid = QGridLayout(self)
         grid.setContentsMargins(18, 18, 18, 14)
@@ -77,7 +77,7 @@ class FigureDialog(QDialog):
         grid.addWidget(buttons, 1, 0, 1, 2)
         self.resize(920, 460)
         self._refresh()
-        buttons.setFocus()
+        put_first(buttons.buttons()[0])
 
     def _refresh(self) -> None:
         style = self._style

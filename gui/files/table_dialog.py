@@ -25,6 +25,7 @@ from ..widgets import label
 from ..worker.client import Worker
 from ..worker.wire import Failure
 from .activity import show_fraction
+from .asking import put_first
 from .reading import Format, Reading, Request, read_table
 from .table_parts import Choices, FirstRows
 from .thumbnail import Thumbnail
@@ -59,12 +60,11 @@ class TableDialog(QDialog):
         self._answers = [buttons.addButton(text, QDialogButtonBox.ButtonRole.AcceptRole) for text in answers]
         for button, answer in zip(self._answers, answers.values(), strict=True):
             button.clicked.connect(partial(self._answer, answer))
-        self._answers[0].setDefault(True)
         self._lay_out(buttons)
         worker.progressed.connect(self._show_progress)
         self.finished.connect(worker.close)
         self._show(request, reading)
-        self._answers[0].setFocus()
+        put_first(self._answers[0])
 
     def _lay_out(self, buttons: QWidget) -> None:
         foot = QHBoxLayout()

@@ -19,7 +19,7 @@ from gui.panels import PANELS
 from gui.theme import DARK, LIGHT
 
 from ..user import wait_until
-from .dialogs import enter, finish, name_file, pick, press
+from .dialogs import button, enter, finish, name_file, pick, press
 
 NAMES = ("=1+1", "<b>&\x01")
 
@@ -44,6 +44,7 @@ def test_the_plane_in_each_format_is_light_whatever_the_window(user, tmp_path):
     rename(user)
     appearance().choose("Dark")
     user.key("Ctrl+E")
+    assert button(user, "Export…").isDefault()
     enter(user, "Width", 1001)
     enter(user, "Height", 777)
     export(user, tmp_path / "a.png")

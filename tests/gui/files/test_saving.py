@@ -1,7 +1,7 @@
 from core.files.scenes import read_contents, write_contents
 from tests.core.files.scenes import everything
 
-from .dialogs import dialog, drop, finish, name_file, open_dialogs, press, save_as, text_of
+from .dialogs import button, dialog, drop, finish, name_file, open_dialogs, press, save_as, text_of
 
 
 def recent(user):
@@ -45,6 +45,7 @@ def test_a_lesson_survives_the_window(user, tmp_path):
 def test_new_asks_first(user, tmp_path):
     user.click((2, 6))
     user.key("Ctrl+N")
+    assert button(user, "Save").isDefault()
     press(user, "Cancel")
     user.key("Ctrl+N")
     press(user, "Save")
