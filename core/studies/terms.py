@@ -145,14 +145,17 @@ def _offset(two: TwoClasses, fit: SvmFit) -> tuple[int | None, str]:
     elif xi:
         formula, target = "y(1 − ξ)", f"{target}·(1 − {brief(xi, 4)})"
     product = "w·φ(x)" if fit.kernel else "w·x"
-    taken = f"({_shown(inner)})" if inner < 0 else _shown(inner)
+    # Where b is a small difference, w·x needs more digits to bear it out.
+    digits = 4 + sum(abs(inner) > 10**power * abs(fit.b) for power in range(1, 9))
+    digits = digits if _shown(fit.b) != "0" else 4
+    taken = f"({_shown(inner, digits=digits)})" if inner < 0 else _shown(inner, digits=digits)
     return int(
         two.rows[row]
     ), f"At {_point(*x)}: b = {formula} − {product} = {target} − {taken} = {_shown(fit.b)}"
 
 
-def _shown(value: float, scale: float = 1.0) -> str:
-    return brief(value if abs(value) > ROUNDING_NOISE * scale else 0.0, 4)
+def _shown(value: float, scale: float = 1.0, digits: int = 4) -> str:
+    return brief(value if abs(value) > ROUNDING_NOISE * scale else 0.0, digits)
 
 
 def _point(x1: float, x2: float) -> str:

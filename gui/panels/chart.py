@@ -23,12 +23,15 @@ from core.view import Bounds, can_show
 from ..canvas.strokes import pen, polygon
 from ..canvas.symbols import Symbol, class_symbol
 from ..canvas.viewport import Viewport
+from ..theme import faded
 from .page import Page, Spot, text_width
 
 TICK = 11
 GUTTER = 40
 """The room for the numbers to the left of a chart."""
 FAR = 1e5
+TANGLED = 2500
+"""A length in pixels."""
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 Ticks = list[tuple[float, str]]
 
@@ -107,6 +110,12 @@ class Plot:
         else:
             pixels[~is_finite] = np.nan
             painter.strokePath(pg.arrayToQPath(pixels[:, 0], pixels[:, 1], connect="finite"), stroke)
+
+    def trail(self, xs: ArrayLike, ys: ArrayLike, stroke: QPen) -> None:
+        """A curve that may be a tangle, which reads better and paints far sooner as a hairline."""
+        if np.abs(np.diff(self.pixels(xs, ys), axis=0)).sum() > TANGLED:
+            stroke = pen(faded(stroke.color().name(), 0.7), 0.6 if self.page.is_figure else 0)
+        self.curve(xs, ys, stroke)
 
     def area(self, corners: Floats, colour: QColor) -> None:
         painter = self.page.painter

@@ -114,11 +114,11 @@ def _title(page: Page, box: QRectF, name: str, value: str, key: str) -> float:
 def _trace(plot: Plot, past: History, values: Floats, step: int, value: float) -> None:
     """The steps after this one are faint."""
     theme, before, after = plot.page.theme, past.steps < step, past.steps > step
-    width = theme.width(1.8 if len(values) <= 120 else 1.4)
+    width = theme.width(1.6)
     with plot.inside(5):
         later = pen(theme.wash(theme.ink, 0.3), width)
-        plot.curve(np.append(step, past.steps[after]), np.append(value, values[after]), later)
-        plot.curve(
+        plot.trail(np.append(step, past.steps[after]), np.append(value, values[after]), later)
+        plot.trail(
             np.append(past.steps[before], step), np.append(values[before], value), pen(theme.ink, width)
         )
         if len(values) <= MOST_DOTS:

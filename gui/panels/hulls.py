@@ -18,7 +18,7 @@ from ..document import Document
 from .chart import GUTTER, Chart, Scale
 from .drawn import DrawnPanel
 from .hull_study import ask_for_hulls, hull_study
-from .page import MARGIN, Page, Spot, shortened, text_width
+from .page import MARGIN, Page, Spot, fitting, shortened, text_width
 
 KEY = 400
 MOST_POINTS = 300
@@ -97,7 +97,13 @@ def _closest(page: Page, geometry: DualGeometry, x: float, y: float) -> None:
     for place, (name, text, key) in enumerate(cells):
         column, baseline = x + 200 * (place % 2), y + 38 + 24 * (place // 2)
         page.text(column, baseline, name, colour=page.theme.muted)
-        page.text(column + (84 if place % 2 else 26), baseline, text, key=key)
+        page.text(
+            column + (84 if place % 2 else 26),
+            baseline,
+            text,
+            fitting(text, 100 if place % 2 else 164),
+            key=key,
+        )
 
 
 def _witnesses(page: Page, scene: Scene, geometry: DualGeometry, x: float, y: float) -> None:

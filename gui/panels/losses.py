@@ -16,7 +16,7 @@ from ..canvas.symbols import Symbol, class_symbol
 from ..document import Document
 from .chart import GUTTER, Chart, Plot, Scale, scale_from_zero
 from .drawn import DrawnPanel
-from .page import MARGIN, Page, Spot, shortened
+from .page import MARGIN, Page, Spot, fitting, shortened
 from .study import is_quick
 
 KEY = 372
@@ -104,7 +104,7 @@ class LossesPanel(DrawnPanel):
             page.entry(left, y, stroke, loss.name, 13)
             page.formula(left + 122, y, STYLES[loss.name][0], 0.88)
             total = f"{loss.total:,.0f}" if loss.name == "0-1" else number(loss.total, scale=1)
-            page.text(right, y, total, bold=loss.name == answer.active, align="right", key=loss.name)
+            page.text(right, y, total, fitting(total, 58), "", loss.name == answer.active, "right", loss.name)
             if pointed:
                 value = float(loss_functions(self._losses.scene)[loss.name](np.array([pointed[1]]))[0])
                 text = number(value, 3, scale=1)

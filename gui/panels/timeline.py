@@ -12,7 +12,7 @@ from .study import Study
 
 class Timeline(Study[History]):
     def __init__(self, parent: QObject) -> None:
-        super().__init__(parent, history, pause_ms=30)
+        super().__init__(parent, history, pause_ms=50)
         self.furthest = 0
         self._run_of = Scene()
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QComboBox
 from core.arrays import Floats
 from core.stepped import History, RunState
 from core.studies.weights import Cut, Landscape, bowl_landscape, perceptron_landscape, start_at
-from core.text import brief, number, vector
+from core.text import number, vector
 from core.view import Bounds, View
 
 from ..canvas.strokes import pen
@@ -141,7 +141,7 @@ class WeightsPanel(DrawnPanel):
                     legend.append(
                         (Symbol("square", 5, theme.wash(theme.pins[1], 0.3).name()), "No point pushes")
                     )
-            plot.curve(path[:, 0], path[:, 1], stroke)
+            plot.trail(path[:, 0], path[:, 1], stroke)
             if len(path) <= MOST_DOTS:
                 plot.dots(path[:, 0], path[:, 1], Symbol("circle", 2.2, theme.ink))
             plot.dots(path[0, 0], path[0, 1], start)
@@ -163,7 +163,8 @@ class WeightsPanel(DrawnPanel):
         cut = self._cut
         third = NAMES[cut.hidden]
         if cut.third == "fixed":
-            how = f"The contours hold {third} at its present {brief(state.weights[cut.row, cut.hidden], 4)}."
+            value = number(state.weights[cut.row, cut.hidden], scale=np.abs(state.weights).max())
+            how = f"The contours hold {third} at its present {value}."
         else:
             how = f"The contours give {third} its best value at each place."
         if len(state.weights) > 1:

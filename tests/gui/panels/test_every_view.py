@@ -61,7 +61,7 @@ def test_a_view_exports_and_survives_awkward_scenes(user, spec):
         three_in_a_row(Scene()).with_svm(pair=(0, 2), margin="l2").with_rule(standardise=True, mode="batch"),
     ]
     for scene in awkward:
-        for method in {"svm", "widrow_hoff", "perceptron"} & set(spec.methods):
+        for method in spec.methods[:2]:
             user.begin_with(scene_for(spec, scene.fitted(), method))
             panel = settled(user)
             said = "" if spec.key == "table" else panel.page.texts.get("sentence", "")
