@@ -31,7 +31,7 @@ class Cut:
     """Which two weights of which discriminant vary, and what becomes of the third."""
 
     axes: tuple[int, int] = (1, 2)
-    third: Third = "minimised"
+    third: Third = "fixed"
     row: int = 0
 
     @property
@@ -46,6 +46,13 @@ class Landscape:
     solutions: Floats = field(default_factory=lambda: np.empty((0, 2)))
     """For the perceptron, the polygon where J is least because no point pushes these weights."""
     note: str = ""
+
+
+def usual_axes(state: RunState) -> tuple[int, int]:
+    """w₁ and w₂, unless a coordinate is the same at every point: then the bias and the other's weight."""
+    gram = state.bowl.root.T @ state.bowl.root
+    is_constant = gram[0, 1:] ** 2 >= (1 - 1e-13) * gram[0, 0] * gram.diagonal()[1:]
+    return (0, 1) if is_constant[1] else (0, 2) if is_constant[0] else (1, 2)
 
 
 def bowl_landscape(state: RunState, cut: Cut, bounds: Bounds) -> Landscape:

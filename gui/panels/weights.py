@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox
 
 from core.arrays import Floats
 from core.stepped import History, RunState
-from core.studies.weights import Cut, Landscape, bowl_landscape, perceptron_landscape, start_at
+from core.studies.weights import Cut, Landscape, bowl_landscape, perceptron_landscape, start_at, usual_axes
 from core.text import number, vector
 from core.view import Bounds, View
 
@@ -30,8 +30,8 @@ PAIRS = {
     for a, b in ((1, 2), (0, 1), (0, 2))
 }
 THIRDS = {
-    "minimised": ("Third at its best", "At each place the third weight has the value that makes J least"),
     "fixed": ("Third as now", "The third weight is held at its value at this step"),
+    "minimised": ("Third at its best", "At each place the third weight has the value that makes J least"),
 }
 KEY = 270
 MOST_DOTS = 60
@@ -46,6 +46,7 @@ class WeightsPanel(DrawnPanel):
         self.timeline.changed.connect(self.refresh)
         self._criterion = self.study(perceptron_landscape, pause_ms=60)
         self._chosen, self._cut, self._view = Cut(), Cut(), View()
+        self._has_chosen_axes = False
         self._pairs, self._thirds, self._classes = Segments(PAIRS), Segments(THIRDS), QComboBox()
         describe(self._classes, "Discriminant", "Whose weights are shown")
         self._pairs.chosen.connect(lambda axes: self._choose(axes=tuple(axes)))
@@ -63,7 +64,8 @@ class WeightsPanel(DrawnPanel):
         if not state:
             return
         is_perceptron, cut = state.rule.learner == "perceptron", self._chosen
-        cut = replace(cut, row=min(cut.row, len(state.weights) - 1))
+        axes = cut.axes if self._has_chosen_axes else usual_axes(state)
+        cut = replace(cut, axes=axes, row=min(cut.row, len(state.weights) - 1))
         cut = cut if state.rule.bias else replace(cut, axes=(1, 2))
         self._cut = cut = replace(cut, third="fixed") if is_perceptron or not state.rule.bias else cut
         self._pairs.show_value(cut.axes)
@@ -85,6 +87,7 @@ class WeightsPanel(DrawnPanel):
 
     def _choose(self, **changes: object) -> None:
         self._chosen = replace(self._chosen, **changes)  # type: ignore[arg-type]
+        self._has_chosen_axes |= "axes" in changes
         self.chart.zoomed, self._view = None, View((0, 1e-20, 0, 1e-20))
         self.refresh()
 
@@ -165,6 +168,9 @@ class WeightsPanel(DrawnPanel):
         if cut.third == "fixed":
             value = number(state.weights[cut.row, cut.hidden], scale=np.abs(state.weights).max())
             how = f"The contours hold {third} at its present {value}."
+            best = number(state.optimum[cut.row, cut.hidden], scale=np.abs(state.optimum).max())
+            if state.rule.learner == "widrow_hoff" and best != value:
+                how = f"{how[:-1]}; the optimum has {best}."
         else:
             how = f"The contours give {third} its best value at each place."
         if len(state.weights) > 1:

@@ -7,6 +7,7 @@ from PySide6.QtGui import QPainter, QPen
 
 from core.arrays import Floats
 from core.geometry import chord
+from core.result import Result
 from core.scene import Scene
 
 from ...theme import faded
@@ -15,7 +16,9 @@ from ..strokes import draw_curves, draw_segments, fill_rings, pen
 from ..symbols import Symbol, stamp
 
 if TYPE_CHECKING:
-    from core.studies import DualGeometry
+    from core.studies.dual_geometry import DualGeometry, PlainHulls
+
+MOST_PREVIEWED = 100_000
 
 
 def shows_hulls(scene: Scene) -> bool:
@@ -23,13 +26,20 @@ def shows_hulls(scene: Scene) -> bool:
     return is_in_drawer or "hulls" in scene.view.layers
 
 
-def draw_hulls(painter: QPainter, picture: Picture) -> None:
-    """The window supplies the hulls, as they can take longer than a frame. An export works them out."""
-    if picture.hulls is None and not (picture.exact and shows_hulls(picture.scene)):
-        return
-    from core.studies.dual_geometry import DualGeometry, geometry_or_hulls
+def hulls_for_figure(scene: Scene, result: Result, exact: bool) -> "DualGeometry | PlainHulls | None":
+    """A preview is painted by the window, which must not wait for the hulls of a great many points."""
+    if not shows_hulls(scene) or not (exact or len(scene.data) <= MOST_PREVIEWED):
+        return None
+    from core.studies.dual_geometry import geometry_or_hulls
 
-    hulls = picture.hulls or geometry_or_hulls(picture.scene, picture.result)
+    return geometry_or_hulls(scene, result)
+
+
+def draw_hulls(painter: QPainter, picture: Picture) -> None:
+    if (hulls := picture.hulls) is None:
+        return
+    from core.studies.dual_geometry import DualGeometry
+
     painter.save()
     if picture.hulls_are_stale:
         painter.setOpacity(0.3)
@@ -42,6 +52,8 @@ def draw_hulls(painter: QPainter, picture: Picture) -> None:
         picture.legend.append((_swatch(picture, 0.1), "Convex hull"))
     if picture.hulls_are_stale:
         picture.legend[entries:] = [(_swatch(picture, 0.1), "Hulls, out of date")]
+    elif picture.scene.view.panel == "hulls" and not picture.exact:
+        del picture.legend[entries:]  # The open view has the same legend.
     painter.restore()
 
 

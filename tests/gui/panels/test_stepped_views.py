@@ -51,6 +51,7 @@ def test_each_class_has_its_line_of_arithmetic(user):
 
 def test_a_click_in_weight_space_sets_the_start(user):
     panel = open_view(user, "weights", opening_scene().with_method("widrow_hoff").at_step(30))
+    user.push("Third at its best")
     assert "w₀ its best value" in shown(user)["remark"]
     user.click(on_chart(user, panel.chart, 0.2, 0.05))
     ((w0, *w),), data = user.scene.run.start, user.scene.data
@@ -68,6 +69,14 @@ def test_a_click_in_weight_space_sets_the_start(user):
     width = np.ptp(settled(user).chart.plot.viewport.bounds[:2])
     user.wheel(on_chart(user, panel.chart, -1, 0.1), 2)
     assert np.ptp(settled(user).chart.plot.viewport.bounds[:2]) == approx(width / 1.25**2, rel=1e-3)
+
+
+def test_points_on_a_line_show_the_bowl_of_the_bias_and_their_one_weight(user):
+    panel = open_view(user, "weights", example("ishii_lms_1_step"))
+    printed = WORKED_EXAMPLES["ishii_closed_form"]["printed"]
+    assert (panel.chart.plot.x.title, panel.chart.plot.y.title) == ("w₀", "w₁")
+    optimum = numbers(shown(user)["optimum"].removeprefix("Optimum"))
+    assert optimum == approx([printed["b"], printed["w"][0]], abs=1e-4)
 
 
 def test_the_curve_is_a_timeline(user):
