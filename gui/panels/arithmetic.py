@@ -108,7 +108,7 @@ def _batch(page: Page, update: Update, y: float) -> None:
     is_perceptron = update.rule.learner == "perceptron"
     page.formula(MARGIN, y, f"cost_{update.rule.learner}")
     error = "eₚ is −t at a point that is wrong, and 0 at any other" if is_perceptron else "eₚ = g(xₚ) − tₚ"
-    text = f"The gradient of J is the sum, not the mean, of eₚ·(1, x₁, x₂) over the points, where {error}."
+    text = f"The gradient of J is the sum, not the mean, of eₚ·(1, x₁, x₂) over the points.\nHere {error}."
     page.paragraph(QRectF(MARGIN, y + 22, 290, 80), text, 13)
 
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSizePolicy
 
 from core.arrays import Floats
 from core.stepped import History, RunState
-from core.text import number
+from core.text import ROUNDING_NOISE, number
 
 from ..appearance import appearance
 from ..canvas.strokes import pen
@@ -101,7 +101,7 @@ def _cost_scale(past: History, state: RunState) -> Scale:
     costs = np.append(past.costs, state.cost)
     lowest = max(state.least_cost, float(costs.min()) / 10, 1e-16 * float(costs.max()))
     if state.rule.learner == "widrow_hoff" and costs.max() > 30 * lowest > 0:
-        floor = state.least_cost if state.least_cost > 1e-9 * costs.max() else lowest
+        floor = state.least_cost if state.least_cost > ROUNDING_NOISE else lowest
         return log_scale(np.append(costs.clip(min=lowest), floor))
     return scale_from_zero(costs)
 

@@ -7,7 +7,9 @@ from core.stepped import History
 from core.studies.weights import history
 
 from ..solver import Frame
-from .study import Study
+from .study import Study, is_quick
+
+SHORT_RUN = 100
 
 
 class Timeline(Study[History]):
@@ -30,4 +32,8 @@ class Timeline(Study[History]):
         reached = max([state.step, *(change.step for change in new.log)])
         if not is_same or reached > self.furthest:
             self._run_of, self.furthest = scene, reached
-        self.ask(self._run_of, self.furthest)
+        # A view that has just opened shows a short run at once, while its worker starts.
+        at_once = self.worker.process_id is None and self.furthest <= SHORT_RUN and is_quick(scene)
+        self.ask(self._run_of, self.furthest, at_once=at_once)
+        if at_once:
+            self.worker.submit(history, scene, 0, done=lambda _: None, failed=lambda _: None)
