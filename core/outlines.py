@@ -45,6 +45,12 @@ def outline(classifier: Classifier, bounds: Bounds, grid: int = GRID) -> Outline
     return _straight_regions(classifier, lines, bounds)
 
 
+def areas_above(values: Floats, bounds: Bounds, levels: list[float]) -> list[list[Floats]]:
+    """For each level, the rings around the part of an outline's `values` that lies above it."""
+    contours = _Contours(*_axes(bounds, len(values)), values)
+    return [contours.area(level, np.inf) for level in levels]
+
+
 def _straight(divider: Divider, line: Line, bounds: Bounds) -> Outline:
     box = corners(bounds)
     if line.norm == 0:

@@ -30,7 +30,9 @@ class Stage:
 
     @property
     def viewport(self) -> Viewport:
-        return Viewport.of(self.document.scene.view, self.widget.width(), self.widget.height())
+        return Viewport.of(
+            self.document.scene.view, self.widget.width(), self.widget.height(), appearance().theme.scale
+        )
 
     @property
     def layers(self) -> frozenset[str]:
@@ -55,18 +57,23 @@ class Stage:
         X = [self.settled(place)]
         self.document.edit("Add a point", lambda scene: scene.with_data(scene.data.added(X, label)))
 
-    def show(self, corner: ArrayLike, opposite: ArrayLike) -> None:
-        """Fill the plane with what now lies between two pixels."""
-        (left, top), (right, bottom) = self.viewport.place(np.array([corner, opposite])).tolist()
-        if can_show(left, right) and can_show(bottom, top):
-            self.document.adjust(lambda scene: scene.with_view(bounds=(left, right, bottom, top)))
-
     def pan(self, pixels: Floats) -> None:
-        self.show(-pixels, self._size - pixels)
+        self._show(self._box - pixels)
 
     def zoom(self, factor: float, pixel: Floats | None = None) -> None:
         still = self._size / 2 if pixel is None else pixel
-        self.show(still - still / factor, still + (self._size - still) / factor)
+        self._show(still + (self._box - still) / factor)
+
+    def _show(self, corners: Floats) -> None:
+        (left, top), (right, bottom) = self.viewport.place(corners).tolist()
+        if can_show(left, right) and can_show(bottom, top):
+            self.document.adjust(lambda scene: scene.with_view(bounds=(left, right, bottom, top)))
+
+    @property
+    def _box(self) -> Floats:
+        """The pixels at two corners of the view's own box."""
+        left, right, bottom, top = self.document.scene.view.bounds
+        return self.viewport.pixels([(left, top), (right, bottom)])
 
     @property
     def _size(self) -> Floats:

@@ -77,10 +77,13 @@ def tag_box(viewport: Viewport, theme: Theme, text: str, pixel: Floats, away: Fl
     return QRectF(*np.maximum(np.minimum(centre - size / 2, room), 4), *size)
 
 
-def draw_tag(painter: QPainter, theme: Theme, box: QRectF, text: str, colour: str) -> None:
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(faded(theme.paper, 0.88))
-    painter.drawRoundedRect(box, 4, 4)
+def draw_tag(
+    painter: QPainter, theme: Theme, box: QRectF, text: str, colour: str, backed: bool = True
+) -> None:
+    if backed:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(faded(theme.paper, 0.88))
+        painter.drawRoundedRect(box, 4, 4)
     painter.setFont(theme.font(12))
     painter.setPen(QColor(colour))
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine, text)

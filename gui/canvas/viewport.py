@@ -18,14 +18,17 @@ class Viewport:
     height: float
 
     @classmethod
-    def of(cls, view: View, width: float, height: float) -> "Viewport":
+    def of(cls, view: View, width: float, height: float, scale: float) -> "Viewport":
+        """The view's box lies clear of the legend and the numbers, which grow with the theme's scale."""
         width, height = max(width, 1), max(height, 1)
+        above, below = clearance(height, scale)
         left, right, bottom, top = view.bounds
+        across, up = (right - left) / width, (top - bottom) / (height - above - below)
         if view.equal_axes:
-            unit = max((right - left) / width, (top - bottom) / height)
-            x, y, dx, dy = (left + right) / 2, (bottom + top) / 2, unit * width / 2, unit * height / 2
-            return cls((x - dx, x + dx, y - dy, y + dy), width, height)
-        return cls(view.bounds, width, height)
+            across = up = max(across, up)
+        x, y = (left + right) / 2, (bottom + top) / 2 + up * (above - below) / 2
+        dx, dy = across * width / 2, up * height / 2
+        return cls((x - dx, x + dx, y - dy, y + dy), width, height)
 
     @property
     def unit(self) -> Floats:
@@ -65,6 +68,12 @@ class Viewport:
     def tidied(self, X: ArrayLike) -> Floats:
         """Without digits that are finer than a pixel, so that clicked points can be copied by hand."""
         return rounded_to(X, [10.0 ** math.floor(math.log10(abs(unit))) for unit in self.unit.tolist()])
+
+
+def clearance(height: float, scale: float) -> tuple[float, float]:
+    """The pixels to keep free at the top and at the bottom."""
+    above = min(28 * scale, height / 6)
+    return above, above / 3
 
 
 def rounded_to(X: ArrayLike, steps: ArrayLike) -> Floats:

@@ -72,7 +72,8 @@ def frame_times(user, act, count):
 def circling(start, i, radius=60):
     from PySide6.QtCore import QPoint
 
-    return start + QPoint(round(radius * math.sin((i + 1) / 6)), round(radius * (1 - math.cos((i + 1) / 6))))
+    turn, inwards = (i + 1) / 6, 1 if start.y() < SIZE[1] / 2 else -1
+    return start + QPoint(round(radius * math.sin(turn)), inwards * round(radius * (1 - math.cos(turn))))
 
 
 def drag_times(user, count):

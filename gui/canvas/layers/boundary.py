@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from core.arrays import Floats
 from core.classifiers import Divider
 from core.geometry import chord
+from core.outlines import areas_above
 from core.result import Ghost
 
 from ...theme import faded
@@ -33,15 +34,22 @@ def draw_regions(painter: QPainter, picture: Picture) -> None:
 def _draw_field(painter: QPainter, picture: Picture, divider: Divider, values: Floats) -> None:
     """f as a shade that deepens with |f|, up to 2."""
     theme, viewport = picture.theme, picture.viewport
-    shades = np.array(
-        [
-            theme.wash(theme.classes[label], theme.tint * (0.25 + 1.9 * depth / 24)).rgb()
-            for label, depths in ((divider.negative, range(24, 0, -1)), (divider.positive, range(1, 25)))
-            for depth in depths
-        ],
-        np.uint32,
-    )
-    colours = shades[(12 * values[::-1] + 24).clip(0, 47).astype(np.intp)]
+    count = 8 if picture.exact else 24
+    shades = [
+        theme.wash(theme.classes[label], theme.tint * (0.25 + 1.9 * depth / count))
+        for label, depths in (
+            (divider.negative, range(count, 0, -1)),
+            (divider.positive, range(1, count + 1)),
+        )
+        for depth in depths
+    ]
+    if picture.exact:
+        levels = [-np.inf, *(2 * step / count for step in range(1 - count, count))]
+        for shade, rings in zip(shades, areas_above(values, viewport.bounds, levels), strict=True):
+            fill_rings(painter, viewport, rings, shade)
+        return
+    steps = (count * (values[::-1] / 2 + 1)).clip(0, 2 * count - 1).astype(np.intp)
+    colours = np.array([shade.rgb() for shade in shades], np.uint32)[steps]
     rows, columns = colours.shape
     image = QImage(colours.data, columns, rows, QImage.Format.Format_RGB32).copy()
     # The grid's outer samples lie on the edge of the view, not half a cell inside it.
@@ -80,7 +88,8 @@ def draw_normal(painter: QPainter, picture: Picture) -> None:
     draw_arrow(painter, tail, tip, theme.ink, theme.width(1.7))
     text = "w" if to_scale else "direction of w"
     box = tag_box(viewport, theme, text, tip, arrow)
-    draw_tag(painter, theme, box, text, theme.ink)
+    # A backing would hide a point, which matters unless there are thousands.
+    draw_tag(painter, theme, box, text, theme.ink, backed=picture.radius < 3)
     picture.tags.append(box)
 
 

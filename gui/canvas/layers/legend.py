@@ -16,20 +16,21 @@ def draw_legend(painter: QPainter, picture: Picture) -> None:
     theme, scale = picture.theme, picture.theme.scale
     painter.setFont(theme.font(12))
     metrics = QFontMetricsF(painter.font())
-    pad, key, line = 9 * scale, 21 * scale, 21 * scale
+    pad, key, line = 9 * scale, 21 * scale, 22 * scale
     # The first label on the plane is the name of the upright axis.
     left = picture.tags[0].right() + 8 * scale
-    x = y = right = 0.0
-    placed = []
+    x = y = 0.0
+    placed, widths = [], {}
     for mark, text in [*_classes(picture, metrics), *picture.legend]:
         width = key + metrics.horizontalAdvance(text)
         if x and left + x + width + 3 * pad > picture.viewport.width:
             x, y = 0.0, y + line
-        placed.append((mark, text, left + pad + x, 8 * scale + y + line / 2))
-        right, x = max(right, x + width), x + width + 14 * scale
+        placed.append((mark, text, left + pad + x, 6 * scale + y + line / 2))
+        widths[y], x = x + width, x + width + 14 * scale
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(faded(theme.paper, 0.86))
-    painter.drawRoundedRect(QRectF(left, 6 * scale, right + 2 * pad, y + line + 4 * scale), 6, 6)
+    for y, width in widths.items():
+        painter.drawRoundedRect(QRectF(left, 6 * scale + y, width + 2 * pad, line), 5, 5)
     for mark, text, x, y in placed:
         if isinstance(mark, Symbol):
             draw_symbol(painter, mark, x + 7.5 * scale, y)

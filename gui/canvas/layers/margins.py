@@ -17,7 +17,7 @@ from .drops import draw_drops, drop_pen
 
 MOST_CURVED_SLACKS = 150
 RING_SIZES = 8
-CROWD = 60
+CROWD = 30
 """More violators than this get small, quiet rings."""
 
 
@@ -53,7 +53,10 @@ def draw_slack(painter: QPainter, picture: Picture) -> None:
             X = data.X[margins.rows[own[np.argsort(-margins.slack[own])]]]
             X = X[picture.viewport.rows_in_sight(X)[:MOST_CURVED_SLACKS]]
             ends = nearest_vertices(X, np.concatenate(curves))
-            draw_segments(painter, picture.viewport, X, ends, drop_pen(picture, theme.classes[label]))
+            stroke = drop_pen(picture, theme.classes[label])
+            if len(margins.rows) > CROWD and stroke.widthF():
+                stroke = pen(faded(theme.classes[label], 0.4), theme.width(0.9))  # These cross each other.
+            draw_segments(painter, picture.viewport, X, ends, stroke)
     picture.legend.append((pen(theme.muted, theme.width(1.5)), "Slack ξ"))
 
 
