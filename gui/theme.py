@@ -1,7 +1,7 @@
 """Colours and type, shared by the plane, the controls and the linked views."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from PySide6.QtGui import QColor, QFont, QFontDatabase
 
@@ -36,9 +36,7 @@ class Theme:
 
     def wash(self, colour: str, strength: float) -> QColor:
         """The colour thinned with paper. It is opaque, which fills much faster."""
-        paper, full = QColor(self.paper), QColor(colour)
-        channels = [(paper.red(), full.red()), (paper.green(), full.green()), (paper.blue(), full.blue())]
-        return QColor(*(round(low + strength * (high - low)) for low, high in channels))
+        return QColor(*_mixed(self.paper, colour, strength))
 
 
 _ON_WHITE = ("#0072b2", "#e07400", "#009e73", "#c4569a", "#3fa7dd", "#8c5a2b", "#a89500", "#68707d")
@@ -93,6 +91,13 @@ def faded(colour: str, opacity: float) -> QColor:
     result = QColor(colour)
     result.setAlphaF(opacity)
     return result
+
+
+@lru_cache(maxsize=1024)
+def _mixed(first: str, second: str, share: float) -> tuple[int, ...]:
+    a, b = QColor(first), QColor(second)
+    channels = [(a.red(), b.red()), (a.green(), b.green()), (a.blue(), b.blue())]
+    return tuple(round(low + share * (high - low)) for low, high in channels)
 
 
 @cache

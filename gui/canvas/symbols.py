@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPen, QPixmap
+from PySide6.QtGui import QColor, QIcon, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap
 
 from core.arrays import Floats, Indices
 
@@ -36,9 +36,6 @@ _POLYGONS = {
     "star": ((1.45, 0.68), 10, 0),
     "plus": ((0.62, 1.25, 1.25), 12, 45),
 }
-
-FEW = 120
-"""So few symbols are drawn as paths, between pixels. More are stamped from a bitmap."""
 
 
 @dataclass(frozen=True)
@@ -80,7 +77,10 @@ def stamp(
 ) -> None:
     """Draw `symbols[kinds[i]]` at `pixels[i]`. `exact` is for export, where a bitmap would not do."""
     which = [0] * len(pixels) if kinds is None else kinds.tolist()
-    if exact or len(pixels) <= FEW:
+    is_on_pixels = (
+        painter.paintEngine().type() == QPaintEngine.Type.Raster and not painter.transform().isScaling()
+    )
+    if exact or not is_on_pixels:
         for (x, y), kind in zip(pixels.tolist(), which, strict=True):
             draw_symbol(painter, symbols[kind], x, y)
         return

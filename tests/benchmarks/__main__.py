@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import os
 import sys
 
 NAMES = ["solver", "stepping", "kernel", "reading", "frame", "memory", "start"]
@@ -14,6 +15,8 @@ def main():
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(NAMES):
         parser.error(f"no benchmark is named {', '.join(sorted(unknown))}")
+    # As the program itself does, and for the peers too. It must come before NumPy loads.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     missed = 0
     for name in arguments.names or NAMES:
         print(f"\n### {name}\n\n| Work | Marginlab | Against | Its figure | Ratio | Target |")

@@ -1,6 +1,7 @@
 """The grid, its numbers and the names of the axes."""
 
 import math
+from functools import lru_cache
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
@@ -10,6 +11,7 @@ from core.text import brief
 from ...theme import faded
 from ..picture import Picture
 from ..strokes import pen
+from ..viewport import Viewport
 
 GRID_PIXELS = 48
 
@@ -18,13 +20,15 @@ def draw_grid(painter: QPainter, picture: Picture) -> None:
     if "grid" not in picture.layers:
         return
     width, height = picture.viewport.width, picture.viewport.height
+    faint, axes = list[QLineF](), list[QLineF]()
+    for axis in (0, 1):
+        for value, at, _ in _ticks(picture.viewport, picture.theme.scale, axis):
+            (faint if value else axes).append(QLineF(0, at, width, at) if axis else QLineF(at, 0, at, height))
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    for axis in (0, 1):
-        for value, at, _ in _ticks(picture, axis):
-            opacity = (0.26 if value == 0 else 0.065) * picture.theme.weight
-            painter.setPen(pen(faded(picture.theme.ink, opacity), 1))
-            painter.drawLine(QLineF(0, at, width, at) if axis else QLineF(at, 0, at, height))
+    for lines, opacity in ((faint, 0.065), (axes, 0.26)):
+        painter.setPen(pen(faded(picture.theme.ink, opacity * picture.theme.weight), 1))
+        painter.drawLines(lines)
     painter.restore()
 
 
@@ -47,20 +51,20 @@ def draw_scales(painter: QPainter, picture: Picture) -> None:
     painter.setPen(QColor(theme.muted))
     metrics = QFontMetricsF(painter.font())
     free_from = 3 * gap
-    for _, at, text in _ticks(picture, 0):
+    for _, at, text in _ticks(picture.viewport, theme.scale, 0):
         half = metrics.horizontalAdvance(text) / 2
         if free_from < at - half and at + half < name_starts - gap:
             painter.drawText(QPointF(at - half, height - gap), text)
             free_from = at + half + 2 * gap
-    for _, at, text in _ticks(picture, 1):
+    for _, at, text in _ticks(picture.viewport, theme.scale, 1):
         if 5 * gap < at < height - 4 * gap:
             painter.drawText(QPointF(gap, at + metrics.capHeight() / 2), text)
 
 
-def _ticks(picture: Picture, axis: int) -> list[tuple[float, float, str]]:
+@lru_cache(maxsize=4)
+def _ticks(viewport: Viewport, scale: float, axis: int) -> list[tuple[float, float, str]]:
     """Each tick's value, pixel and label."""
-    viewport = picture.viewport
-    step = viewport.grid_steps(GRID_PIXELS * picture.theme.scale)[axis]
+    step = viewport.grid_steps(GRID_PIXELS * scale)[axis]
     low, high = viewport.bounds[2 * axis : 2 * axis + 2]
     digits = 2 + max(math.floor(math.log10(max(abs(low), abs(high)) / step)), 0)
     corner, unit = float(viewport.corner[axis]), float(viewport.unit[axis])
