@@ -12,11 +12,13 @@ from ..widgets import label
 
 _JOINTS = re.compile(r" (?=[=<>≤≥≈−+×·] )|(?<= [=<>≤≥≈−+×·]) |(?<=[½¼ΣCρα]) (?=[(Σ])")
 _TUPLES = re.compile(r"\([−\d.]+(, [−\d.]+)+\)")
+_TOO_WIDE = re.compile(r"[^ \n]{31,}")
 
 
 def unbroken(text: str) -> str:
-    """So that no line ends in the middle of “C = 1” or “(2, 3)”."""
-    return _TUPLES.sub(lambda found: found[0].replace(" ", "\u00a0"), _JOINTS.sub("\u00a0", text))
+    """So that no line ends in the middle of “C = 1” or “(2, 3)”, unless the formula is wider than a line."""
+    joined = _TUPLES.sub(lambda found: found[0].replace(" ", "\u00a0"), _JOINTS.sub("\u00a0", text))
+    return _TOO_WIDE.sub(lambda found: found[0].replace("\u00a0", " "), joined)
 
 
 class Notes(QWidget):

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from PySide6.QtWidgets import QListWidget
+
 from core import lesson_edits
 from core.files.scenes import Contents
 
@@ -67,7 +69,8 @@ class Slides:
     def _put_down(self) -> None:
         """Whatever is in hand belongs to this scene: a run, a half-typed number, the chosen points."""
         self._window.player.pause()
-        if (field := self._window.focusWidget()) and self._window.centralWidget().isAncestorOf(field):
+        # The editor's list keeps the focus, so that the arrow keys go on through it.
+        if (field := self._window.focusWidget()) and not isinstance(field, QListWidget):
             self._window.plane.setFocus()
         self._window.plane.keys.cursor = None
         self._document.select([])

@@ -94,7 +94,7 @@ def test_the_lagrangian():
             near(svm.alpha * y @ scene.data.X, svm.w),
         )
         says(
-            "Here α is ¼ at (3, 3) and at (1, 1), so w = ¼ (3, 3) − ¼ (1, 1) = (0.5, 0.5)",
+            "Here α is ¼ at (3, 3) and at (1, 1), so w = ¼ (3, 3) − ¼ (1, 1), or (0.5, 0.5)",
             near(
                 (svm.alpha * y)[[row(scene, (3, 3)), row(scene, (1, 1)), row(scene, (4, 3))]],
                 (0.25, -0.25, 0),

@@ -174,3 +174,4 @@ def test_lines_do_not_break_inside_a_formula():
         "g = ½ Σ (a − b)".replace(" ", "\u00a0"),
         "so",
     ]
+    assert unbroken(long := " + ".join("abcdefghijklmn")) == long

@@ -56,7 +56,8 @@ def lesson():
         slide(
             "The Lagrangian, on three points",
             THREE,
-            "Give each constraint a multiplier α ≥ 0. Where the Lagrangian is stationary, Σαy = 0 and w = Σαyx. Here α is ¼ at (3, 3) and at (1, 1), so w = ¼ (3, 3) − ¼ (1, 1) = (0.5, 0.5).",
+            "Give each constraint a multiplier α ≥ 0. Where the Lagrangian is stationary, Σαy = 0 and w = "
+            "Σαyx. Here α is ¼ at (3, 3) and at (1, 1), so w = ¼ (3, 3) − ¼ (1, 1), or (0.5, 0.5).",
             "Drag (4, 3) down to (4, 1). Its α rises from 0, and it joins the sum.",
             "w b support",
             panel="problem",

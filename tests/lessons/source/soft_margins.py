@@ -63,14 +63,14 @@ def lesson():
             "L1 pays Σξ, so no point pulls harder than C. L2 pays Σξ², so a point pulls with α = 2Cξ. The "
             "one outlier turns the dashed L1 line by 14°, and the solid L2 line by 38°.",
             "Delete the outlier. The two lines nearly agree.",
-            "margin width support",
-            hide="normal",
+            "margin errors",
+            hide="normal margins slack support",
         ),
         slide(
             "Structural risk",
             clouds(10, 5, 25, 1.0).with_svm(C=0.1).with_view(bounds=(-4.0, 4.0, -3.2, 3.8)),
-            "A larger C buys less slack, the empirical risk, with more capacity, R²‖w‖². At C = 0.1, 3 of these 20 "
-            "points are wrong, and 13% of fresh ones.",
+            "A larger C buys less slack, the empirical risk, with more capacity, R²‖w‖². At C = 0.1, 3 of "
+            "these 20 points are wrong, and 13% of fresh ones.",
             "Raise C to 100. No training point is wrong, but 18% of the fresh ones are.",
             "C width errors",
             panel="path",
