@@ -46,9 +46,14 @@ def open_window(path: Path | None = None) -> "Window":
 
 def report_faults(window: "Window") -> None:
     """An exception that nothing caught is shown in the window, which carries on."""
+    reported: list[str] = []
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         details = "".join(traceback.format_exception(kind, error, trace))
+        # A fault in a paint comes back with every paint, and showing it causes one.
+        if details in reported:
+            return
+        reported[:] = [details]
         print(details, file=sys.stderr)
         message = f"Something went wrong in Marginlab ({kind.__name__}: {error}). Your points are safe."
         # Later, since this may be the middle of a paint.

@@ -4,11 +4,13 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QApplication, QFrame, QHBoxLayout, QWidget
 
 from .document import Document
+from .guard import guarded
 from .widgets import button, label
 
 LONGEST = 600
 
 
+@guarded
 class Banner(QFrame):
     def __init__(self, document: Document, over: QWidget) -> None:
         super().__init__(over)

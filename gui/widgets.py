@@ -18,6 +18,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from .guard import guarded
+
 
 def describe(widget: QWidget, name: str, tip: str) -> None:
     """Name a control for screen readers and say what it means."""
@@ -98,6 +100,7 @@ class Segments(QFrame):
         self.chosen.emit(value)
 
 
+@guarded
 class _OwnKeys(QObject):
     """Space presses the control that has the focus, though elsewhere it plays. The wheel only scrolls."""
 

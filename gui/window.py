@@ -15,6 +15,7 @@ from .commands.table import Command, CommandTable
 from .controls import generators
 from .controls.column import Column
 from .document import Document
+from .guard import guarded
 from .panels import commands as panel_commands
 from .panels.drawer import Drawer
 from .playback import Player
@@ -24,6 +25,7 @@ from .toolbar import Toolbar
 DRAWER_HEIGHT = 270
 
 
+@guarded
 class Window(QMainWindow):
     closed = Signal()
 

@@ -10,6 +10,7 @@ from core.dataset import Dataset
 
 from ..appearance import appearance
 from ..document import Document
+from ..guard import guarded
 from ..panels.hull_study import HullSource
 from . import feedback
 from .figure import paint_layers
@@ -26,6 +27,7 @@ SOLVER_GRACE_MS = 35
 """How long an edit waits to be painted together with its solution."""
 
 
+@guarded
 class Plane(QWidget):
     tool_changed = Signal()
     painted = Signal()

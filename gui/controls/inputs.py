@@ -10,10 +10,12 @@ from core.text import brief
 
 from ..appearance import appearance
 from ..canvas.strokes import pen
+from ..guard import guarded
 
 NOTCHES = 600
 
 
+@guarded
 class TextField(QLineEdit):
     """Reports what was typed once it is finished, and otherwise shows what it is told."""
 
@@ -59,6 +61,7 @@ class TextField(QLineEdit):
             self.entered.emit(typed)
 
 
+@guarded
 class LogSlider(QSlider):
     moved = Signal(float)
     let_go = Signal()

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QWidget
 
+from ..guard import guarded
 from ..widgets import button, label
 
 NOTICEABLE_MS = 400
@@ -16,6 +17,7 @@ def show_fraction(bar: QProgressBar, fraction: float | None) -> None:
     bar.setValue(round(100 * (fraction or 0)))
 
 
+@guarded
 class Activity(QFrame):
     def __init__(self, over: QWidget, banner: QWidget) -> None:
         super().__init__(over)

@@ -11,6 +11,7 @@ from PySide6.QtGui import QDropEvent
 from core.files.scenes import Contents
 from core.scene import Scene
 
+from ..guard import guarded
 from .jobs import Origin
 from .recovery import Recovery, Slot, abandoned
 from .style import Style
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 LaneName = Literal["reading", "saving", "exporting"]
 
 
+@guarded
 class Files(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)

@@ -5,9 +5,11 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ..appearance import appearance
+from ..guard import guarded
 from .drawing import Paint, raster
 
 
+@guarded
 class Thumbnail(QWidget):
     def __init__(self, name: str) -> None:
         super().__init__()

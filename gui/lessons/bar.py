@@ -13,6 +13,7 @@ from core.lesson_edits import current_slide, slides_of
 from ..appearance import appearance
 from ..canvas.symbols import class_icon
 from ..commands.points import EXAMPLES, TOOLS
+from ..guard import guarded
 from ..icons import icon
 from ..widgets import as_caption, button, describe
 from .buttons import command_button
@@ -131,6 +132,7 @@ class SlideBar(QFrame):
         layout.setSpacing(round(2 * scale))
 
 
+@guarded
 class _Title(QLabel):
     """A title that is too long ends in an ellipsis, and never widens the window."""
 

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 from core import lesson_edits
 from core.files.scenes import Contents
 
+from ..guard import guarded
 from ..widgets import button, describe, label, side_by_side
 from .buttons import command_button
 from .control_choice import ControlChoice
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 WIDTH = 272
 
 
+@guarded
 class Editor(QDockWidget):
     def __init__(self, lessons: "Lessons") -> None:
         super().__init__("Lesson editor")
@@ -136,6 +138,7 @@ class Editor(QDockWidget):
         self._is_refreshing = False
 
 
+@guarded
 class _SlideList(QListWidget):
     def __init__(self, move_to: Callable[[int], None]) -> None:
         super().__init__()

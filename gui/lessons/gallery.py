@@ -16,6 +16,7 @@ from core.text import counted
 
 from ..appearance import appearance
 from ..canvas.figure import paint_figure
+from ..guard import guarded
 from ..paths import RESOURCES
 from ..widgets import button, describe, label
 from ..worker.client import Worker
@@ -97,6 +98,7 @@ class Card(QPushButton):
         return self._layout.sizeHint()
 
 
+@guarded
 class Thumbnail(QWidget):
     def __init__(self, lesson: Lesson) -> None:
         super().__init__()

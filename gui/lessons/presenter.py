@@ -7,6 +7,7 @@ from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
 from ..appearance import appearance
+from ..guard import guarded
 
 if TYPE_CHECKING:
     from ..window import Window
@@ -21,6 +22,7 @@ def scale_for(screen: QSize) -> float:
     return max(round(SCALE_AT_720P * min(screen.width() / 1280, screen.height() / 720), 2), 1.0)
 
 
+@guarded
 class Presenter(QObject):
     changed = Signal()
 

@@ -6,11 +6,13 @@ from PySide6.QtWidgets import QWidget
 
 from ..appearance import appearance
 from ..canvas.strokes import pen
+from ..guard import guarded
 from ..theme import faded
 
 RADIUS = 90
 
 
+@guarded
 class Spotlight(QWidget):
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)

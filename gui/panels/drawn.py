@@ -14,6 +14,7 @@ from core.studies import Unavailable
 
 from ..appearance import appearance
 from ..document import Document
+from ..guard import guarded
 from ..theme import Theme, faded
 from ..widgets import as_tooltip
 from .page import Page, Spot, text_width
@@ -60,6 +61,7 @@ def mark_stale(page: Page, progress: str = "") -> None:
     page.text(x, y + 5, text, colour=theme.alarm, align="centre", key="stale")
 
 
+@guarded
 class DrawnPanel(Panel):
     growth = 1.0
     """How much larger than the theme's scale it may be drawn, given the room."""

@@ -12,6 +12,7 @@ from core.text import number
 from ..canvas.strokes import pen
 from ..canvas.symbols import class_symbol, draw_symbol
 from ..document import Document
+from ..guard import guarded
 from ..widgets import Segments
 from .drawn import DrawnPanel
 from .page import MARGIN, NOTE, Page, Spot, fitting, shortened, text_width
@@ -21,6 +22,7 @@ PITCH = 24
 COLUMN = 118
 
 
+@guarded
 class ScoresPanel(DrawnPanel):
     def __init__(self, document: Document) -> None:
         super().__init__(document)

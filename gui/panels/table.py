@@ -16,6 +16,7 @@ from core.text import counted
 
 from ..appearance import appearance
 from ..document import Document
+from ..guard import guarded
 from ..theme import Theme
 from ..widgets import button, describe, label
 from .commands import KEEP_TIP, can_keep_support, keep_support
@@ -27,6 +28,7 @@ from .table_model import PointsModel
 from .table_view import LINE, PAD, PointsView, draw_line
 
 
+@guarded
 class TablePanel(Panel):
     def __init__(self, document: Document) -> None:
         super().__init__(document)

@@ -13,6 +13,7 @@ from core.studies.columns import Column, class_named, class_signed, found_column
 from core.text import ROUNDING_NOISE, brief, number, parse_number
 
 from ..document import Document
+from ..guard import guarded
 from ..widgets import as_tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -41,6 +42,7 @@ def _texts(column: Column) -> list[str]:
     return [words[value] if words else _number_text(column.key, value) for value in values]
 
 
+@guarded
 class PointsModel(QAbstractTableModel):
     """A line for each point in the order of the sort, and a blank one at the end for typing the next."""
 

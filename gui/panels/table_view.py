@@ -19,6 +19,7 @@ from ..appearance import appearance
 from ..canvas.strokes import pen
 from ..canvas.symbols import class_symbol
 from ..document import Document
+from ..guard import guarded
 from .drawn import paint_page
 from .page import Page, fitting, shortened, text_width
 from .table_model import PointsModel
@@ -55,6 +56,7 @@ def draw_line(page: Page, model: PointsModel, line: int, edges: list[float], top
             page.text(right, baseline, text, fitting(text, right - left + PAD), colour, align="right")
 
 
+@guarded
 class PointsView(QTableView):
     copy_asked = Signal()
 

@@ -3,11 +3,16 @@
 import os
 import subprocess
 import sys
+from importlib import import_module
+from pkgutil import walk_packages
 
 import pytest
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QObject
 
 from gui.app import report_faults
+from gui.canvas import feedback
+from gui.canvas.stage import Stage
+from gui.guard import is_called_by_qt
 from gui.paths import ROOT
 
 from . import troubles
@@ -103,10 +108,28 @@ def test_a_failed_solve_is_reported_with_no_line(user, trouble, words):
 
 
 @pytest.mark.qt_no_exception_capture
-def test_an_exception_in_the_window_is_shown_and_the_points_survive(user, monkeypatch):
+@pytest.mark.parametrize("where", [(Stage, "add_point"), (feedback, "draw_hover")], ids=["click", "paint"])
+def test_an_exception_in_the_window_is_shown_and_the_points_survive(user, monkeypatch, where):
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     report_faults(user.window)
-    QTimer.singleShot(0, lambda: 1 / 0)
-    wait_until(lambda: "ZeroDivisionError" in user.complaint)
-    user.click((2, 4))
-    assert user.readout("errors") == "1 of 19"
+    with monkeypatch.context() as broken:
+        broken.setattr(*where, lambda *_: 1 / 0)
+        user.click((2, 4))
+        wait_until(lambda: "ZeroDivisionError" in user.complaint)
+    count = len(user.scene.data)
+    user.click((1, 1))
+    assert count >= 18 and user.readout("errors") == f"1 of {count + 1}"
+
+
+def test_every_handler_that_qt_calls_is_guarded():
+    modules = [import_module(each.name) for each in walk_packages([str(ROOT / "gui")], "gui.")]
+    classes = {each for module in modules for each in vars(module).values() if isinstance(each, type)}
+    handlers = {
+        f"{cls.__name__}.{name}": method
+        for cls in classes
+        if cls.__module__.startswith("gui.") and issubclass(cls, QObject)
+        for name, method in vars(cls).items()
+        if is_called_by_qt(name)
+    }
+    assert "Plane.paintEvent" in handlers
+    assert [name for name, method in handlers.items() if not hasattr(method, "__wrapped__")] == []

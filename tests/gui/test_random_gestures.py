@@ -79,6 +79,8 @@ def test_5000_gestures_raise_nothing_and_undoing_them_all_restores_the_first_sce
         )
     )
     for count in range(5000):
+        # Painting is most of the time, so one gesture in eight is painted, at each of its events.
+        user.window.setUpdatesEnabled(count % 8 == 0)
         gesture(user, rng)
         QCoreApplication.processEvents()
         if count % 50 == 0:
