@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 import traceback
+from contextlib import suppress
 from typing import Any
 
 from core.analysis import analyse
@@ -39,6 +40,12 @@ class _Server:
         # Whatever a library prints must not land among the replies.
         self._replies = os.fdopen(os.dup(1), "wb")
         os.dup2(2, 1)
+        if sys.platform == "linux":
+            import fcntl
+
+            # The result for a million points is several megabytes, and a pipe holds 64 kB.
+            with suppress(OSError):
+                fcntl.fcntl(self._replies, fcntl.F_SETPIPE_SZ, 1 << 20)
         self._requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._cancelled = False
         self._last_reply = 0.0

@@ -17,6 +17,8 @@ from .drops import draw_drops, drop_pen
 
 MOST_CURVED_SLACKS = 150
 RING_SIZES = 8
+THRONG = 50_000
+"""More points in sight than this hide all the slack beneath them."""
 CROWD = 30
 """More violators than this get small, quiet rings."""
 
@@ -41,7 +43,7 @@ def draw_margins(painter: QPainter, picture: Picture) -> None:
 
 def draw_slack(painter: QPainter, picture: Picture) -> None:
     margins, data, theme = picture.result.margins, picture.scene.data, picture.theme
-    if not (margins and "slack" in picture.layers and margins.slack.any()):
+    if not (margins and "slack" in picture.layers and picture.in_sight <= THRONG and margins.slack.any()):
         return
     divider, labels = margins.divider, data.y.take(margins.rows)
     for label, level in ((divider.negative, -1), (divider.positive, 1)):
