@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -30,7 +31,7 @@ def _replace(target: Path, content: bytes) -> None:
     # Renaming asks only the folder's permission, and would overwrite a read-only file.
     if mode is not None and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, "The file is read-only")
-    draft = target.with_name(f".marginlab-{os.urandom(6).hex()}.tmp")
+    draft = _new_draft(target)
     try:
         with draft.open("xb") as file:
             if mode is not None and mode != stat.S_IMODE(draft.stat().st_mode):
@@ -44,6 +45,15 @@ def _replace(target: Path, content: bytes) -> None:
             draft.unlink()
         raise
     _sync_folder(target.parent)
+
+
+def _new_draft(target: Path) -> Path:
+    """A save that is killed cannot remove its draft, so the next save of the same file does."""
+    prefix = f".marginlab-{zlib.crc32(os.fsencode(target.name)):08x}-"
+    with suppress(OSError):
+        for abandoned in target.parent.glob(f"{prefix}*.tmp"):
+            abandoned.unlink()
+    return target.with_name(f"{prefix}{os.urandom(6).hex()}.tmp")
 
 
 def _sync_folder(folder: Path) -> None:

@@ -35,9 +35,7 @@ def solve(scene: Scene, previous: Result | None, trainer: Trainer = TRAINER) -> 
 def _sentence(state: RunState) -> str:
     errors, steps = counted(state.errors, "error"), counted(state.step, "step")
     if state.status == "diverged":
-        limit = "the stability limit" if state.rule.mode == "batch" else "the safe rate"
-        past = f", past {limit} of {brief(state.rate_limit)}" if state.rate_limit else ""
-        return f"Diverged after {steps}: each step overshoots at ρ = {brief(state.rate)}{past}."
+        return f"Diverged after {steps}: {_why_diverged(state)}."
     if state.replaying:
         return f"After {steps}: the points were edited later in the run, and J is for them as they were."
     if state.status == "ready":
@@ -45,13 +43,29 @@ def _sentence(state: RunState) -> str:
         return f"Ready: step or play to begin.{line}"
     if state.rule.learner == "perceptron":
         return f"{'Converged' if state.status == 'converged' else 'Learning'}: {errors} after {steps}."
-    cost = f"J = {brief(state.cost, 4)} against the least possible {brief(state.least_cost, 4)}"
+    cost = f"J = {_cost_text(state.cost)} against the least possible {_cost_text(state.least_cost)}"
     if state.status == "circling":
+        if state.rule.has_partial_sums:
+            return f"The partial sums have settled away from the optimum: {cost}. Sum first, then update."
         return f"Online steps keep circling the optimum: {cost}. A decaying rate closes in."
     if state.status == "converged":
         where = "on" if state.rule.mode == "batch" and not state.rule.partial_sums else "near"
         return f"Converged {where} the least-squares line: {cost}, with {errors}."
     return f"After {steps}, {cost}, with {errors}."
+
+
+def _why_diverged(state: RunState) -> str:
+    rate = f"ρ = {brief(state.rate)}"
+    if state.rule.has_partial_sums:
+        return f"at {rate}, applying every partial sum makes the weights swing ever wider"
+    limit = "the stability limit" if state.rule.mode == "batch" else "the safe rate"
+    if state.rate_limit and state.rate >= state.rate_limit:
+        return f"each step overshoots at {rate}, past {limit} of {brief(state.rate_limit)}"
+    return f"the weights grew out of bounds at {rate}"
+
+
+def _cost_text(cost: float) -> str:
+    return number(cost, scale=1e-8)
 
 
 def _readouts(state: RunState) -> tuple[Readout, ...]:
@@ -69,9 +83,13 @@ def _readouts(state: RunState) -> tuple[Readout, ...]:
     if state.rule.learner == "perceptron":
         meaning = "The perceptron criterion: the sum of −t·g(x) over the misclassified points"
         return (*readouts, Readout("cost", "Criterion J", number(state.cost), meaning))
-    least = number(state.least_cost, scale=1e-8)
     return (
         *readouts,
-        Readout("cost", "Squared error J", number(state.cost, scale=1e-8), "J = ½ Σ (g(x) − t)²"),
-        Readout("least_cost", "Least possible J", least, "J on the exact least-squares line"),
+        Readout("cost", "Squared error J", _cost_text(state.cost), "J = ½ Σ (g(x) − t)²"),
+        Readout(
+            "least_cost",
+            "Least possible J",
+            _cost_text(state.least_cost),
+            "J on the exact least-squares line",
+        ),
     )

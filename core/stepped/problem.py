@@ -34,7 +34,7 @@ class Problem:
         self.is_shuffled = rule.shuffle and self.is_online
         self.is_decaying = rule.schedule == "decaying"
         self.is_normalised = rule.schedule == "normalised" and self.is_online
-        self.has_partial_sums = rule.partial_sums and not self.is_online and not self.is_perceptron
+        self.has_partial_sums = rule.has_partial_sums
         self.steps_per_epoch = len(self.data) if self.is_online else 1
         self.classes = taught_classes(self.data)
         self.bowl, self.rank = summary.solve(rule.bias, rule.signals)

@@ -54,6 +54,11 @@ class Rule:
             object.__setattr__(self, "rate", as_positive(self.rate, "The rate"))
 
     @property
+    def has_partial_sums(self) -> bool:
+        """Only batch Widrow-Hoff can make that mistake."""
+        return self.partial_sums and self.mode == "batch" and self.learner == "widrow_hoff"
+
+    @property
     def signals(self) -> tuple[float, float]:
         """The teacher signal of a point outside a discriminant's class, then of one inside it."""
         return (0.0, 1.0) if self.teacher == "one_zero" and self.learner == "widrow_hoff" else (-1.0, 1.0)

@@ -134,9 +134,13 @@ class WalkedTrack(Track):
         self._spacing = 1
         self._spaced = {0: start}
         self._latest: dict[int, Floats] = {}
+        self._rest: tuple[int, Floats] | None = None
+        """A block from which the perceptron moves no more, and its weights."""
 
     def _compute(self, step: int) -> Floats:
         blocks, rest = divmod(step, self._block)
+        if self._rest and blocks >= self._rest[0]:
+            return self._rest[1]
         known = self._spaced | self._latest
         first = blocks if blocks in known else max(block for block in known if block < blocks)
         weights = known[first]
@@ -144,7 +148,15 @@ class WalkedTrack(Track):
             report((block - first) / (blocks - first))
             weights = self._advance(weights, block * self._block, self._block)
             self._keep(block + 1, weights)
+            if self._is_at_rest(block + 1, weights):
+                self._rest = block + 1, weights
+                return weights
         return self._advance(weights, step - rest, rest)
+
+    def _is_at_rest(self, block: int, weights: Floats) -> bool:
+        """Finding out reads all the points, so it is done only each time the run doubles in length."""
+        is_due = block.bit_count() == 1 and block * self._block >= self.problem.steps_per_epoch
+        return self.problem.is_perceptron and is_due and perceptron.is_finished(self.problem, weights)
 
     def _keep(self, block: int, weights: Floats) -> None:
         _remember(self._latest, block, weights, CHECKPOINTS)

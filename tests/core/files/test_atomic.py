@@ -1,11 +1,13 @@
 import errno
 import os
 import stat
+import subprocess
 import sys
 
 import pytest
 
 from core import Contents, Scene, read_contents, write_contents
+from core.files import atomic
 from core.files.atomic import write_atomically
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions and links")
@@ -80,3 +82,15 @@ def test_a_folder_is_not_replaced(earlier):
     with pytest.raises(OSError, match=earlier.parent.name):
         write_atomically(earlier.parent, b"new")
     assert_unharmed(earlier)
+
+
+def test_the_draft_of_a_killed_save_goes_with_the_next_save_of_that_file(earlier):
+    dying = (
+        "import os, runpy, sys; os.fsync = lambda _: os._exit(1); "
+        "runpy.run_path(sys.argv[1])['write_atomically'](sys.argv[2], b'new')"
+    )
+    subprocess.run([sys.executable, "-c", dying, atomic.__file__, earlier], check=False)
+    write_atomically(other := earlier.with_name("other"), b"other")
+    assert (len(list(earlier.parent.glob(".*.tmp"))), earlier.read_bytes()) == (1, b"earlier")
+    write_atomically(earlier, b"new")
+    assert set(earlier.parent.iterdir()) == {earlier, other}

@@ -6,21 +6,17 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_array_equal
 
+from core import Scene, analyse, presets
 from core.classifiers import count_errors
 from core.dataset import Dataset
 from core.stepped import Rule, Run, Trainer
 
 from .plain import clouds, quick, state
 
-AS_WRITTEN = np.array([[1, 20], [20, 50]])
-VALUES, VECTORS = np.linalg.eigh(AS_WRITTEN)
-REPAIRED = VECTORS * np.abs(VALUES) @ VECTORS.T
-RNG = np.random.default_rng(0)
-A = RNG.multivariate_normal((0, 0), [[4, 0], [0, 100]], 1000)
-B = RNG.multivariate_normal((30, -30), REPAIRED, 1000)
-DATA = replace(Dataset.of(np.vstack([A, B]), np.repeat([0, 1], 1000)), positive=0)
+SCENE = presets.reference_experiment(Scene())
+DATA = SCENE.data
 
 
 def reference(step, **settings):
@@ -28,8 +24,8 @@ def reference(step, **settings):
 
 
 def test_mistake_1_the_matrix_is_no_covariance():
-    assert_allclose(VALUES, [-6.1, 57.1], atol=0.05)
-    assert_allclose(REPAIRED, [[11.87, 16.13], [16.13, 51.38]], atol=0.01)
+    assert_allclose(np.linalg.eigvalsh(presets.REFERENCE_B.matrix), [-6.1, 57.1], atol=0.05)
+    assert_allclose(SCENE.generators[1].matrix, [[11.87, 16.13], [16.13, 51.38]], atol=0.01)
 
 
 def test_mistake_2_the_line_at_zero():
@@ -41,6 +37,36 @@ def test_mistake_3_partial_sums_happen_to_end_near_the_optimum():
     now = reference(100, mode="batch", rate=1e-5, partial_sums=True)
     assert now.errors == 0
     assert_allclose(now.weights, now.optimum, atol=0.05)
+
+
+def partial_sums(seed, step):
+    scene = SCENE.with_generator(replace(SCENE.generators[1], seed=seed))
+    return analyse(scene.with_rule(mode="batch", rate=1e-5, partial_sums=True).at_step(step))
+
+
+def test_on_other_samples_the_sentence_blames_the_partial_sums():
+    diverged, settled = partial_sums(2, 100), partial_sums(46, 100)
+    assert (diverged.run.status, settled.run.status) == ("diverged", "circling")
+    for result in (diverged, settled):
+        assert "partial sum" in result.sentence
+        assert "Online" not in result.sentence
+        assert "limit" not in result.sentence
+
+
+def test_the_sentence_writes_the_cost_as_the_readout_does():
+    result = analyse(SCENE.at_step(2000))
+    cost = next(readout.text for readout in result.readouts if readout.key == "cost")
+    assert "," in cost
+    assert f"J = {cost} " in result.sentence
+
+
+def test_a_perceptron_that_has_finished_need_not_walk_on():
+    run, trainer = Run(Rule("perceptron", standardise=True)), Trainer()
+    far = trainer.state(run.at(10**15), DATA)
+    assert (far.status, far.step) == ("converged", 10**15)
+    for step in (3, 100_000):
+        assert_array_equal(trainer.weights(run.at(step), DATA), state(run.at(step), DATA).weights)
+    assert_array_equal(far.weights, state(run.at(100_000), DATA).weights)
 
 
 def test_mistake_4_true_batch_diverges_at_that_rate():
