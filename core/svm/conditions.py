@@ -47,9 +47,9 @@ def check(problem: Problem, beta: Floats, g: Floats, rounding: float) -> Standin
     if problem.ridge:
         residual -= problem.ridge * beta
         rounding += EPSILON
-    leeway = 0.0
+    leeway, on_margin = 0.0, residual.take(free)
     if len(free):
-        offset = residual[free].sum() / len(free)
+        offset = on_margin.sum() / len(free)
     else:
         least = residual.compress(direction > 0).max()
         most = residual.compress(direction < 0).min()
@@ -57,9 +57,11 @@ def check(problem: Problem, beta: Floats, g: Floats, rounding: float) -> Standin
         if most - least > 1000 * rounding:
             leeway = float(most - least) / 2
     residual -= offset
-    violation = _violation(direction, residual, free)
+    on_margin -= offset
+    violation = np.multiply(direction, residual, out=direction)
+    violation[free] = np.abs(on_margin, out=on_margin)
     # The polish put the free points on their margins, so their violations measure its own rounding.
-    measured = min(2 * violation[free].max(initial=0), 5000 * rounding)
+    measured = min(2 * on_margin.max(initial=0), 5000 * rounding)
     tolerance = min(max(200 * rounding, measured), LARGEST_VIOLATION)
     return Standing(free, residual, violation, float(level + offset), leeway, violation.max(), tolerance)
 
@@ -73,7 +75,9 @@ def estimate(problem: Problem, beta: Floats, f: Floats) -> Standing:
     residual = np.subtract(problem.y, f, out=f)
     if problem.ridge:
         residual -= problem.ridge * beta
-    violation = _violation(side * problem.y, residual, free)
+    violation = side * problem.y
+    violation *= residual
+    violation[free] = np.abs(residual.take(free))
     return Standing(free, residual, violation, 0.0, 0.0, violation.max(), 1e-6)
 
 
@@ -83,9 +87,3 @@ def _sides(problem: Problem, beta: Floats) -> NDArray[np.int8]:
     if problem.margin == "l1":
         side -= (beta == problem.C) | (beta == -problem.C)
     return side
-
-
-def _violation(direction: Floats, residual: Floats, free: Indices) -> Floats:
-    direction *= residual
-    direction[free] = np.abs(residual[free])
-    return direction

@@ -14,6 +14,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..progress import report
+from .feature_faces import moments
 from .problem import Problem
 
 FEW = 3000
@@ -22,7 +23,8 @@ FEW = 3000
 STRIDE = 13
 """The sample is every 13th point: a prime, so that labels in a repeating order stay mixed."""
 
-NARROWING = 5
+NARROWING = 10
+FEW_ON_RAMP = 14
 NARROWEST = 1e-7
 MOST_STEPS = 40
 
@@ -74,7 +76,7 @@ def _fit(features: Floats, y: Floats, stiffness: Floats, capped: bool, final: bo
     else:
         sample = features[:, ::STRIDE].copy(), y[::STRIDE].copy()
         ramp, sampled = _fit(*sample, stiffness / STRIDE, capped, final=False)
-        keep = int(8 * size + 3 * math.sqrt(size * np.count_nonzero(sampled > 0)))
+        keep = int(8 * size + (3 if capped else 6) * math.sqrt(size * np.count_nonzero(sampled > 0)))
     slack = ramp.slack(features, y)
     for _ in range(8):
         reach = math.inf
@@ -108,9 +110,9 @@ class _Smooth:
             self.pull = np.append(features @ signs, signs.sum())
         else:
             rows = self.inside.nonzero()[0]
-            Z = _signed(features.take(rows, axis=1), y[rows])
-            self.curvature += Z @ Z.T / ramp.width
-            self.pull = Z.sum(axis=1) / ramp.width
+            sums = moments(features.take(rows, axis=1), y[rows]) / ramp.width
+            self.curvature += sums[:, :-1]
+            self.pull = sums[:, -1]
 
     def count_crossings(self, slack: Floats) -> int:
         positive = slack > 0
@@ -124,15 +126,15 @@ class _Smooth:
             on = (position > 0) & (position < 1)
             count = int(np.count_nonzero(on))
             if final:
-                enough = count <= 9 or 0.6 * before < count <= 2 * size or ramp.width < NARROWEST
+                enough = count <= FEW_ON_RAMP or 0.6 * before < count <= 2 * size or ramp.width < NARROWEST
             else:
                 enough = count <= size + math.sqrt(size * np.count_nonzero(position > 0)) or ramp.width < 0.05
-            before = count
             if enough or not ramp.capped:
                 return self.minimised(ramp, roughly=False)[0] if final and ramp.capped else ramp
             # Points that tie on the margin must stay on the ramp, so the first step assumes that all do.
-            ramp = Ramp(ramp.v, ramp.width / NARROWING, True)
-            share = np.where(on, 0.5 + NARROWING * (position - 0.5), ramp.share(position))
+            factor, before = NARROWING ** (2 if count == before else 1), count
+            ramp = Ramp(ramp.v, ramp.width / factor, True)
+            share = np.where(on, 0.5 + factor * (position - 0.5), ramp.share(position))
             step, _ = self.newton_step(ramp, share, self.Z.compress(on, axis=1))
             ramp = Ramp(ramp.v + step, ramp.width, True)
 
@@ -165,7 +167,7 @@ class _Smooth:
             # A slope of 0 at the end of a full step means that no point went on or off the ramp.
             if abs(slope) <= 1e-6 * fall or fall <= ramp.width * 1e-12:
                 break
-            if roughly and length == 1 and fall <= 0.02 * ramp.width * min(on_ramp.shape[1], share.sum()):
+            if roughly and length == 1 and fall <= 0.2 * ramp.width * min(on_ramp.shape[1], share.sum()):
                 break
         return ramp, position
 

@@ -25,11 +25,12 @@ REACH = 3.1
 def gaussians(gamma: float, A: Floats, B: Floats) -> Floats:
     """exp(−γ‖a − b‖²) for each pair of columns."""
     # Subtract first: ‖a‖² − 2a·b + ‖b‖² loses digits far from the origin.
-    exponent = np.square(A[0][:, np.newaxis] - B[0])
+    exponent = A[0][:, np.newaxis] - B[0]
+    exponent *= exponent
     for a, b in zip(A[1:], B[1:], strict=True):
         exponent += np.square(a[:, np.newaxis] - b)
-    # Beyond e⁻²⁰⁰ nothing counts, and numbers close to underflow are very slow.
-    np.minimum(exponent, 200 / gamma, out=exponent)
+    # Beyond e⁻¹⁵⁰ nothing counts, and numbers close to underflow are very slow.
+    np.minimum(exponent, 150 / gamma, out=exponent)
     exponent *= -gamma
     return np.asarray(np.exp(exponent, out=exponent))
 
@@ -54,25 +55,31 @@ class Lattice:
             return False
         # In so fine a lattice most pairs are too far apart to need a kernel value.
         needed = pairs * min(1, 8000 / (across * up))
-        each = 5 + across * up / 100 + (0 if self._factors else across + up)
+        each = 2 + across * up / 150 + (0 if self._factors else (across + up) / 2)
         return bool(each * self.columns.shape[1] < needed)
 
-    def factors(self) -> list[Floats]:
-        """For each axis, (n, nodes) each point's narrow Gaussian at each node."""
-        if not self._factors:
-            for x, first, count in zip(self.columns, self.first, self.counts, strict=True):
-                report()
-                nodes = (first + np.arange(count)) * self.spacing
-                self._factors.append(gaussians(2 * self.gamma, x[np.newaxis], nodes[np.newaxis]))
-        return self._factors
+    def _narrow_gaussians(self, axis: int) -> Floats:
+        """(nodes, n) each point's narrow Gaussian at each node of one axis."""
+        report()
+        nodes = (self.first[axis] + np.arange(0, self.counts[axis] + 3, 4)) * self.spacing
+        values = np.empty((4 * len(nodes) - 3, self.columns.shape[1]))
+        values[::4] = gaussians(2 * self.gamma, nodes[np.newaxis], self.columns[axis : axis + 1])
+        # Halfway between two nodes it is their geometric mean times a constant, and √ is quicker than exp.
+        for gap in (2, 1):
+            between = values[gap :: 2 * gap]
+            np.multiply(values[: -gap : 2 * gap], values[2 * gap :: 2 * gap], out=between)
+            np.sqrt(between, out=between)
+            between *= math.exp(2 * self.gamma * (gap * self.spacing) ** 2)
+        return values
 
     def weighted_sum(self, weights: Floats) -> Floats:
         """(n,) Σⱼ weightⱼ K(xⱼ, x) at each of the points."""
-        across, up = self.factors()
+        self._factors = self._factors or [self._narrow_gaussians(0), self._narrow_gaussians(1)]
+        across, up = self._factors
         rows = (weights != 0).nonzero()[0]
         if 2 * len(rows) < len(weights):
-            spread = (across[rows].T * weights[rows]) @ up[rows]
+            spread = (up.take(rows, axis=1) * weights[rows]) @ across.take(rows, axis=1).T
         else:
-            spread = (across.T * weights) @ up
+            spread = (up * weights) @ across.T
         spread *= self.spacing**2 * 4 * self.gamma / math.pi
-        return np.asarray(np.einsum("ij,ij->i", across @ spread, up))
+        return np.asarray(np.einsum("jn,jn->n", spread @ across, up))

@@ -12,21 +12,22 @@ MANY = 4
 
 MOST_LEAPS = 25
 MOST_TURNS = 100
+"""A longer walk, or one with very many points, is left for the next round to finish."""
 
 
 def polish(problem: Problem, space: Space, beta: Floats, rows: Indices) -> None:
     """Put the points in `rows` on their margins. One whose α meets a bound on the way stays at it."""
     face = space.face(problem, rows, beta)
-    y = problem.y[rows]
-    alpha = beta[rows] * y
+    y = problem.y.take(rows)
+    alpha = beta.take(rows) * y
     noise = 16 * EPSILON * float(beta @ problem.y)
-    beta[rows] = _walk(face, y, alpha, problem.upper, noise) * y + 0.0
+    beta[rows] = _walk(face, y, alpha, problem.upper, noise) * y
 
 
 def _walk(face: Face, y: Floats, alpha: Floats, upper: float, noise: float) -> Floats:
     """Go towards the solution of the equalities, as far as the first bound, and repeat without that α."""
     free = np.ones(len(y), bool)
-    for turn in range(MOST_TURNS):
+    for turn in range(min(MOST_TURNS, 5 + 200_000 // len(y))):
         report()
         step, endless = face.step(alpha * y, free)
         step *= y

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Floats, Indices
+from ..classifiers import Surface
 from ..progress import report
 from .band import Band
 from .conditions import LARGEST_VIOLATION
@@ -33,15 +34,39 @@ class RbfSpace:
         self.X, self.kernel, self.problem = X.copy(), kernel, problem
         self.lattice = Lattice(kernel.gamma, X)
         self.beta, self.g = np.zeros(len(X)), np.zeros(len(X))
+        self.travelled = 0.0
 
     def assume(self, beta: Floats) -> None:
-        self.beta, self.g = np.zeros(len(beta)), np.zeros(len(beta))
         self.values(beta)
 
+    def recall(self, surface: Surface, rows: Indices) -> Floats:
+        if not (
+            isinstance(surface, RbfSurface)
+            and surface.kernel == self.kernel
+            and len(rows) == len(surface.beta)
+        ):
+            return surface.decision(self.X)
+        # The support vectors that have not moved make most of that f, and most of the g that comes next.
+        moved = (self.X[rows] != surface.centres).any(axis=1)
+        beta = np.zeros(len(self.X))
+        beta[rows] = surface.beta * ~moved
+        return (
+            self.values(beta)
+            + self.kernel.weighted_sum(surface.centres[moved], surface.beta[moved], self.X)
+            + surface.b
+        )
+
     def values(self, beta: Floats) -> Floats:
-        if self.lattice.is_quicker(int(np.count_nonzero(beta != self.beta)) * len(beta)):
-            self.g = self.lattice.weighted_sum(beta)
+        change = beta - self.beta
+        changed, support = int(np.count_nonzero(change)), int(np.count_nonzero(beta))
+        # Each update leaves its rounding in g, so g is made afresh before that can add up.
+        self.travelled += math.sqrt(change @ change)
+        afresh = support <= changed or self.travelled > 20 * math.sqrt(beta @ beta)
+        if self.lattice.is_quicker((support if afresh else changed) * len(beta)):
+            self.g, self.travelled = self.lattice.weighted_sum(beta), 0.0
         else:
+            if afresh:
+                self.beta, self.g, self.travelled = np.zeros(len(beta)), np.zeros(len(beta)), 0.0
             self.g = self.g + self._change(beta, self.X)
         self.beta = beta.copy()
         return self.g

@@ -39,6 +39,10 @@ def fit_svm(
     """Solve the support vector machine exactly."""
     X = as_points(X)
     check_choice(margin, "margin", get_args(Margin))
+    if not isinstance(kernel, Kernel | None):
+        raise ValueError(f"kernel must be None, a Polynomial or an Rbf, not {kernel!r}.")
+    if not isinstance(start, SvmFit | None):
+        raise ValueError(f"start must be None or an earlier fit, not a {type(start).__name__}.")
     if kernel and len(X) > MAX_KERNEL_POINTS:
         raise ValueError(f"A kernel takes at most {MAX_KERNEL_POINTS:,} points, and there are {len(X):,}.")
     problem = Problem(as_signs(y, len(X)), margin, as_positive(C, "C"))
@@ -105,12 +109,12 @@ def _rounds(problem: Problem, space: Space, beta: Floats, standing: Standing, ha
     """Improve β until it is certified. If `hasty`, give up as soon as a fresh guess looks quicker."""
     stalls, seen, stuck = 0, set(), False
     for done in range(MOST_ROUNDS):
-        if stalls > MOST_STALLS or (hasty and is_far(space, beta, standing, done)):
+        if stalls > MOST_STALLS or (hasty and is_far(problem, space, beta, standing, done)):
             break
         standing = (nudge if stuck else improve)(problem, space, beta, standing)
         if fit := certified(problem, space, beta, standing):
             return fit
-        mark = f"{standing.worst:.9e} {standing.b:.9e} {len(standing.free)}"
+        mark = f"{standing.worst:.9e} {standing.b:.9e} {space.squared_norm(beta):.9e}"
         stuck = mark in seen
         seen.add(mark)
         stalls += stuck or space.is_drowned(beta) or standing.worst <= 200 * space.rounding(beta)

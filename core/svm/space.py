@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from ..arrays import Floats, Indices, Mask
-from ..classifiers import Line
+from ..classifiers import Line, Surface
 from .kernels import Kernel, RbfSurface
 from .problem import Problem
 from .series import SeriesSurface
@@ -36,6 +36,9 @@ class Space(Protocol):
 
     def assume(self, beta: Floats) -> None:
         """Start from w = Σβᵢφ(xᵢ)."""
+
+    def recall(self, surface: Surface, rows: Indices) -> Floats:
+        """(n,) an earlier fit's f at these points. Its support vectors may now be in `rows`."""
 
     def values(self, beta: Floats) -> Floats:
         """(n,) g at every point."""

@@ -11,6 +11,7 @@ from .fit import SvmFit
 from .guess import first_guess
 from .kernels import RbfSurface
 from .problem import Problem
+from .rbf import RbfSpace
 from .space import Space
 from .working_set import largest
 
@@ -20,10 +21,11 @@ def has_guess(space: Space) -> TypeGuard[FeatureSpace]:
     return isinstance(space, FeatureSpace) and len(space.w) < 100
 
 
-def is_far(space: Space, beta: Floats, standing: Standing, rounds_done: int) -> bool:
+def is_far(problem: Problem, space: Space, beta: Floats, standing: Standing, rounds_done: int) -> bool:
     """Whether a fresh guess would be quicker than going on. With few support vectors it never is."""
     many = 4 * space.working_size
-    slow = rounds_done > many // 12 or standing.count_violators() > many
+    allowed = 0 if problem.margin == "l1" and len(standing.free) > many else many // 12
+    slow = rounds_done > allowed or standing.count_violators() > many
     return bool(slow and np.count_nonzero(beta != 0) > many)
 
 
@@ -39,6 +41,8 @@ def cold(problem: Problem, space: Space) -> tuple[Floats, Standing]:
         return beta, check(problem, beta, g, 0)
     scale = space.scale if isinstance(space, FeatureSpace) else np.ptp(features, axis=1) / 2
     beta, slack = first_guess(problem, features, scale)
+    if isinstance(space, RbfSpace) and problem.margin == "l1":
+        _pour_together(beta, space.X, problem.C)
     beta *= y
     _balance(beta, slack)
     space.assume(beta)
@@ -60,7 +64,7 @@ def warm(problem: Problem, space: Space, X: Floats, start: SvmFit) -> tuple[Floa
     beta = np.zeros(len(y))
     beta[rows] = alpha
     beta *= y
-    f = start.decision(X)
+    f = space.recall(start.surface, rows)
     if abs(beta.sum()) > 1e-14 * alpha.sum():
         _balance(beta, 1 - y * f)
     space.assume(beta)
@@ -79,6 +83,18 @@ def _found_again(X: Floats, centres: Floats, alpha: Floats) -> tuple[Indices, Fl
     rows = order[places[order].searchsorted(wanted).clip(max=len(X) - 1)]
     found = places[rows] == wanted
     return rows[found], alpha[found]
+
+
+def _pour_together(alpha: Floats, X: Floats, C: float) -> None:
+    """Among copies of a point, fill one α after another, so that at most one of them is free."""
+    rows = ((alpha > 0) & (alpha < C)).nonzero()[0]
+    rows = rows[np.lexsort((alpha[rows], *X[rows].T))]
+    key = np.column_stack([X[rows], alpha[rows]])
+    _, first, group, copies = np.unique(
+        key, axis=0, return_index=True, return_inverse=True, return_counts=True
+    )
+    rank = np.arange(len(rows)) - first[group]
+    alpha[rows] = (alpha[rows] * copies[group] - C * rank).clip(0, C)
 
 
 def _balance(beta: Floats, slack: Floats) -> None:

@@ -20,8 +20,9 @@ def improve(problem: Problem, space: Space, beta: Floats, standing: Standing) ->
         free |= standing.violation > standing.tolerance
     for rows in _working_sets(space.working_size, standing):
         report()
-        free[rows] = _solve(problem, space, beta, rows)
-    return settle(problem, space, beta, free.nonzero()[0])
+        free[rows] = _solve(problem, space, beta, rows, standing.violation[rows] <= standing.tolerance)
+    rows = free.nonzero()[0]
+    return settle(problem, space, beta, rows if len(rows) else _most_pressing(standing)[:1])
 
 
 def nudge(problem: Problem, space: Space, beta: Floats, standing: Standing) -> Standing:
@@ -73,7 +74,7 @@ def largest(values: Floats, count: int) -> Indices:
     return above[values[above].argpartition(-count)[-count:]]
 
 
-def _solve(problem: Problem, space: Space, beta: Floats, rows: Indices) -> Mask:
+def _solve(problem: Problem, space: Space, beta: Floats, rows: Indices, content: Mask) -> Mask:
     """Let quadprog find the best β for the rows, with all others held. Returns which of them are free."""
     gram, g = space.local(rows, beta)
     now, y = beta[rows], problem.y[rows]
@@ -82,6 +83,6 @@ def _solve(problem: Problem, space: Space, beta: Floats, rows: Indices) -> Mask:
     if problem.ridge:
         gram.flat[:: len(rows) + 1] += problem.ridge
         residual -= problem.ridge * now
-    step, at_low, at_high = best_step(gram, residual, low - now, high - now)
+    step, at_low, at_high = best_step(gram, residual, low - now, high - now, content)
     beta[rows] = np.where(at_low, low, np.where(at_high, high, (now + step).clip(low, high)))
     return ~(at_low | at_high)

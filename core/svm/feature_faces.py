@@ -1,0 +1,148 @@
+"""The equalities w·φ(xᵢ) + b + ridge·βᵢ = yᵢ for the free points, with w = Σβᵢφ(xᵢ) and Σβ = 0."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..arrays import Floats, Indices, Mask
+from .problem import EPSILON, Problem
+
+if TYPE_CHECKING:
+    from .features import FeatureSpace
+
+
+class FeatureFace:
+    """Solves them for any points: copies, points in a line, more than a margin can pass through."""
+
+    def __init__(self, space: "FeatureSpace", problem: Problem, rows: Indices, beta: Floats) -> None:
+        """Each step leaves its w in the space."""
+        features, self.scale, self.grain, self.w = space.features, space.scale, space.grain, space.w
+        self.ridge = problem.ridge
+        self.y, self.features = problem.y[rows], features.take(rows, axis=1)
+        # What the other points add to w, to Σβ and to Σα. Only an L1 margin has α that are held above 0.
+        self.pull, self.excess, self.total = np.zeros(len(self.w)), 0.0, 0.0
+        if problem.margin == "l1":
+            own, beta[rows] = beta[rows], 0
+            self.pull, self.excess, self.total = features @ beta, float(beta.sum()), float(beta @ problem.y)
+            beta[rows] = own
+
+    def objective(self, beta: Floats) -> float:
+        total = self.y @ beta
+        noise = (self.total + total) * self.grain
+        w = np.maximum(np.abs(self.pull + self.features @ beta) - noise, 0)
+        return float(total - w @ w / 2 - self.ridge * (beta @ beta) / 2)
+
+    def step(self, beta: Floats, free: Mask) -> tuple[Floats, bool]:
+        step, held, rows = np.zeros(len(beta)), beta * ~free, free.nonzero()[0]
+        excess, total = self.excess + held.sum(), self.total + held @ self.y
+        y, features, beta = self.y[rows], self.features.take(rows, axis=1), beta[rows]
+        count, scale, ridge = len(rows), self.scale, self.ridge
+
+        # Measuring from the free points' mean takes b and Σβ = 0 out of the equations.
+        mean = features.sum(axis=1) / count
+        pull = self.pull + self.features @ held - excess * mean
+        y -= y.sum() / count
+        V, S, U = _singular((features - mean[:, np.newaxis]) / scale[:, np.newaxis])
+
+        # Split the labels into the part that some w can produce at these points, and the part that none can.
+        reachable = U @ y
+        if np.abs(reachable) @ S <= 2 * (self.grain / scale).max() * count**0.5:
+            reachable[:] = 0
+        unreachable = y - reachable @ U
+        unreachable -= unreachable.sum() / count
+        left_over = np.abs(unreachable).max() / (16 * EPSILON)
+        if not ridge and left_over > np.abs(reachable / S).sum():
+            step[rows] = unreachable
+            return step, True
+
+        A = scale[:, np.newaxis] * V * S
+        if len(S) == len(scale) and not ridge:
+            self.w[:] = V @ (reachable / S) / scale
+        else:
+            self.w[:] = _shortest(A, reachable, ridge, pull, noise=total * self.grain)
+
+        # Now the β that make that w.
+        wanted, now = ((self.w - pull) / scale) @ V / S, beta.sum()
+        if ridge:
+            # Where the ridge outweighs the points' spread, the slack gives β with more digits than w does.
+            wanted = np.where((A * A).sum(axis=0) < ridge, (reachable - self.w @ A) / ridge, wanted)
+            change = wanted @ U - beta
+            if left_over > np.abs(self.w) @ scale:
+                # Project again, since a small ridge magnifies what rounding left.
+                change += (unreachable - (U @ unreachable) @ U) / ridge
+        else:
+            # The smallest change that will do, so that α is steady where it is not unique.
+            change = (wanted - U @ (beta - now / count)) @ U
+        step[rows] = change - (excess + now + change.sum()) / count
+        return step, False
+
+
+class LeastSquaresFace:
+    """A short cut for the usual L2 margin, whose equalities are ridge regression on the free points."""
+
+    def __init__(self, face: FeatureFace) -> None:
+        self.face, self.objective = face, face.objective
+        self.sums = moments(face.features, face.y)
+
+    def step(self, beta: Floats, free: Mask) -> tuple[Floats, bool]:
+        face, held = self.face, (~free).nonzero()[0]
+        sums = self.sums
+        if len(held):
+            sums = sums - moments(face.features.take(held, axis=1), face.y[held])
+        normal = sums[:, :-1] + np.diag([face.ridge] * len(face.w) + [0])
+        # Normal equations lose digits when the points nearly lie in a line, or when C is huge.
+        whole = np.append(face.scale**2 * len(free) + face.ridge, len(free)) ** -0.5
+        weakest = np.linalg.eigvalsh(normal * whole * whole[:, np.newaxis])[0]
+        if weakest < 1e-4 or face.ridge * whole.min() ** 2 < 1e-13 or beta[held].any():
+            return face.step(beta, free)
+        solution = whole * np.linalg.solve(normal * whole * whole[:, np.newaxis], whole * sums[:, -1])
+        step = solution[:-1] @ face.features
+        step += solution[-1]
+        np.subtract(face.y, step, out=step)
+        step[held] = 0
+        # β is slack / ridge, which has too few digits if there is next to no slack, or next to no w.
+        if step @ step < 1e-4 * len(free) or np.abs(solution[:-1]) @ face.scale < 1e-4:
+            return face.step(beta, free)
+        face.w[:] = solution[:-1]
+        step -= step.sum() / (len(free) - len(held))
+        step[held] = 0
+        step /= face.ridge
+        step -= beta
+        return step, False
+
+
+def moments(features: Floats, y: Floats) -> Floats:
+    """Σ z·(z, y)ᵀ over the points, where z = (φ(x), 1)."""
+    size = len(features)
+    sums = np.empty((size + 1, size + 2))
+    # For two rows, a product with each is quicker than one matrix product.
+    sums[:size, :size] = [features @ row for row in features] if size == 2 else features @ features.T
+    sums[:size, size] = sums[size, :size] = features.sum(axis=1)
+    sums[:size, -1], sums[size, size:] = features @ y, (len(y), y.sum())
+    return sums
+
+
+def _singular(A: Floats) -> tuple[Floats, Floats, Floats]:
+    """A = V·diag(S)·U, without the directions in which A is only rounding. The rows of A and U sum to 0."""
+    count = A.shape[1]
+    root = count**0.5
+    # A reflection takes the sum out as one column. Otherwise rounding would put it back into a weak row of U.
+    U, S, V = np.linalg.svd((A[:, 1:] - A[:, :1] / (root + 1)).T, full_matrices=False)
+    rank = np.count_nonzero(1e-13 * root < S)
+    sums = U[:, :rank].sum(axis=0)
+    return V[:rank].T, S[:rank], np.vstack([sums / -root, U[:, :rank] - sums / (count + root)]).T
+
+
+def _shortest(A: Floats, target: Floats, ridge: float, pull: Floats, noise: Floats) -> Floats:
+    """w = pull + Aγ such that Aᵀw + ridge·γ = target. What is left of `pull` is 0 if it is below `noise`."""
+    size, rank = A.shape
+    if ridge:
+        A = np.vstack([A, ridge**0.5 * np.eye(rank)])
+    # QR keeps the digits of small rows if the large ones come first.
+    order = np.abs(A).sum(axis=1).argsort()[::-1]
+    Q, R = np.linalg.qr(A[order], mode="complete" if pull.any() else "reduced")
+    Q = Q[order.argsort()[:size]]
+    fixed, loose = Q[:, :rank], Q[:, rank:]
+    along = pull @ loose
+    along[np.abs(along) <= noise @ np.abs(loose)] = 0
+    return np.asarray(fixed @ np.linalg.solve(R[:rank].T, target) + loose @ along)
