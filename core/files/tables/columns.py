@@ -38,7 +38,10 @@ class Columns:
         self._codes: list[Indices] = [np.empty(0, np.intp)]
         self._count = 0
 
-    def add_arrays(self, values: Floats, codes: Indices) -> None:
+    def add_labelled(self, values: Floats, labels: Sequence[Cell]) -> None:
+        self._add(values, np.fromiter(map(self.spellings.__getitem__, labels), np.intp, len(labels)))
+
+    def _add(self, values: Floats, codes: Indices) -> None:
         self._values.append(values)
         self._codes.append(codes)
         self._count += len(codes)
@@ -56,7 +59,7 @@ class Columns:
             codes.append(self.spellings[cells.pop()])
             for column, cell in zip(self.numbers, cells, strict=True):
                 values.append(self._number(line, column, cell))
-        self.add_arrays(np.array(values).reshape(len(codes), len(self.numbers)), np.array(codes, np.intp))
+        self._add(np.array(values).reshape(len(codes), len(self.numbers)), np.array(codes, np.intp))
 
     def arrays(self) -> tuple[Floats, Indices]:
         """(n, len(numbers)) values and (n,) codes of `spellings`."""

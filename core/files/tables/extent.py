@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from zipfile import ZipFile
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})([0-9]{1,8})"[^>/]*>')
+# The kinds of record, from Microsoft's [MS-XLSB].
+_BINARY_ROW, _BINARY_FILLED_CELLS = 0, range(2, 12)
 _OPEN_DOCUMENT_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)([\s/][^<>]*)?>")
 _REPEATED = re.compile(rb'-repeated="([0-9]{1,18})"')
 
@@ -17,8 +19,14 @@ def largest_extent(archive: ZipFile) -> int:
     names = archive.namelist()
     if "content.xml" in names:
         return _open_document_extent(_chunks(archive, "content.xml"))
-    sheets = [name for name in names if "worksheets/" in name and name.endswith(".xml")]
-    return max((_excel_extent(_chunks(archive, name)) for name in sheets), default=0)
+    sheets = [name for name in names if "worksheets/" in name]
+    extents = [_excel_extent(_chunks(archive, name)) for name in sheets if name.endswith(".xml")]
+    extents += [_binary_extent(archive.read(name)) for name in sheets if _is_binary_sheet(name)]
+    return max(extents, default=0)
+
+
+def _is_binary_sheet(name: str) -> bool:
+    return name.endswith(".bin") and "binaryIndex" not in name
 
 
 def _chunks(archive: ZipFile, name: str) -> Iterator[bytes]:
@@ -42,6 +50,30 @@ def _excel_extent(chunks: Iterator[bytes]) -> int:
 
 def _column_number(letters: bytes) -> int:
     return int(sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters))))
+
+
+def _binary_extent(part: bytes) -> int:
+    """An .xlsb sheet is a series of records: a kind, a size, then data that starts with a row or a column."""
+    width = height = row = at = 0
+    while at < len(part):
+        kind, at = _seven_bit_number(part, at, 2)
+        size, at = _seven_bit_number(part, at, 4)
+        if kind == _BINARY_ROW:
+            row = int.from_bytes(part[at : at + 4], "little")
+        elif kind in _BINARY_FILLED_CELLS:
+            width, height = max(width, int.from_bytes(part[at : at + 4], "little") + 1), max(height, row + 1)
+        at += size
+    return width * height
+
+
+def _seven_bit_number(part: bytes, at: int, most_bytes: int) -> tuple[int, int]:
+    """The number, and the place after it. A byte's top bit says that another follows."""
+    number = 0
+    for place in range(most_bytes):
+        number |= (part[at + place] & 0x7F) << 7 * place
+        if part[at + place] < 0x80:
+            break
+    return number, at + place + 1
 
 
 def _open_document_extent(chunks: Iterator[bytes]) -> int:

@@ -8,8 +8,10 @@ from typing import Protocol
 from ...progress import report
 from ...text import counted
 from .cells import Cell, Row, any_number, decimal_marks, is_blank, is_comment, name_of, quoted, text_of
+from .clean import read_clean
 from .columns import BLOCK_CELLS, Columns, NumberStyle
 from .delimited import Delimited
+from .guessing import ROW_NAMES
 from .layout import Shape, find_layout
 from .limits import SPARE_ROWS, check_columns
 
@@ -40,6 +42,8 @@ class GridBody:
         self.has_header = bool(layout.header)
         self._width = max(shape.width, len(layout.header))
         names = [name_of(cell) for cell in self._padded(layout.header)]
+        if len(names) > 3 and not names[0] and all(names[1 : shape.filled]):
+            names[0] = ROW_NAMES  # as R and pandas leave it, even when the rows are shuffled
         self.names = tuple(name or f"Column {column + 1}" for column, name in enumerate(names))
         self._stop, summaries = self._find_foot()
         self.note = self._describe([*layout.passed_over, *summaries])
@@ -61,7 +65,10 @@ class GridBody:
         while start < self._stop:
             report(start / self._stop)
             stop = min(start + BLOCK_CELLS // self._width, self._stop)
-            if not (isinstance(grid, Delimited) and grid.read_clean(start, stop, width, header, columns)):
+            if not (
+                isinstance(grid, Delimited)
+                and read_clean(grid.lines[start:stop], grid.separator, width, header, columns)
+            ):
                 rows, stop = self._block(start, stop)
                 columns.add_rows(self._picked(row, chosen) for row in self._data(rows))
             start = stop

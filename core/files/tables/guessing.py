@@ -9,6 +9,7 @@ from ...arrays import MAX_CLASSES
 from .cells import Cell, any_number, class_of, is_numeric
 
 EXPORTED_LABEL = "class"
+ROW_NAMES = "Row name"
 LABEL_NAMES = frozenset(
     {"class", "classes", "label", "labels", "target", "species", "outcome", "diagnosis", "category", "group"}
     | {"variety", "classe", "clase", "klasse", "クラス", "ラベル", "الفئة"}
@@ -17,6 +18,7 @@ _ID_NAME = re.compile(
     r"(?i:#|id|idx|index|no\.?|nr\.?|row|row.?(names?|number)|obs|unnamed: 0|.*[\W_]id|id[\W_].*|番号)"
     r"|.*[a-z]I[dD]"
 )
+_COORDINATE_NAME = re.compile(r"y|x_?[12₁₂]?|X[12]")
 _RESULT_NAME = re.compile(r"α|ξ|.*\(x\)")
 
 Choice = tuple[int | None, int | None, int | None]
@@ -45,6 +47,8 @@ class Profile:
 
     @property
     def is_identifier(self) -> bool:
+        if _COORDINATE_NAME.fullmatch(self.name):
+            return False
         is_named_so = _ID_NAME.fullmatch(self.name) is not None
         return self.counts_up or (is_named_so and self.whole and self.distinct > min(2, self.present - 1))
 

@@ -9,6 +9,7 @@ from itertools import pairwise
 from .cells import Cell, Row, any_number, is_blank, is_comment, is_missing, is_numeric, text_of
 from .guessing import LABEL_NAMES
 
+_FIGURES = re.compile(r"[+-]?\d[\d.,+-]*")
 _IN_BRACKETS = re.compile(r"[(\[].*[)\]]")
 
 
@@ -98,12 +99,13 @@ def find_layout(head: Sequence[Row], shape: Shape, header: bool | None) -> Layou
         for at, (_, cells) in enumerate(head[:sound] if shape.numeric else head[:1])
         if not shape.may_be_data(cells) and (names := _as_header(cells, shape, head[sound:]))
     }
+    broken = _broken_rows(head, candidates, shape)
+    candidates = {at: names for at, names in candidates.items() if at not in broken}
     best = max(
         candidates, key=lambda at: (not is_comment(head[at][1]), _variety(candidates[at]), at), default=-1
     )
-    first = next((at for at in range(best + 1, len(head)) if shape.may_be_data(head[at][1])), None)
-    if first is None:
-        first = best + 1
+    data = (at for at in range(best + 1, len(head)) if at in broken or shape.may_be_data(head[at][1]))
+    first = next(data, best + 1)
     start = head[first][0] if first < len(head) else end
     if candidates and header is False:
         return Layout([], start)
@@ -122,6 +124,22 @@ def find_layout(head: Sequence[Row], shape: Shape, header: bool | None) -> Layou
 
 def _is_sound_data(cells: Sequence[Cell], shape: Shape) -> bool:
     return shape.is_sound(cells) and not shape.is_remark(cells)
+
+
+def _broken_rows(head: Sequence[Row], candidates: dict[int, list[Cell]], shape: Shape) -> set[int]:
+    """The would-be headers that are damaged rows of data: they hold figures, and a full header is above."""
+    broken, has_header = set(), False
+    for at, names in candidates.items():
+        if is_comment(cells := head[at][1]):
+            continue
+        if any(
+            _FIGURES.fullmatch(text_of(cell)) for column, cell in enumerate(cells) if column in shape.numeric
+        ):
+            if has_header:
+                broken.add(at)
+        else:
+            has_header |= all(map(text_of, names[1 : shape.filled]))
+    return broken
 
 
 def _variety(names: Sequence[Cell]) -> int:

@@ -3,7 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import repeat
 
+import numpy as np
+
+from ...arrays import MAX_COORDINATE
 from ...progress import report
 from .cells import Cell, Row, quoted
 from .columns import Columns, NumberStyle
@@ -15,11 +19,17 @@ SAMPLE_CELLS = 20_000
 _LABEL = r"[^\s:,;]+"
 _PAIR = r"(?:0|[1-9][0-9]{0,8}|qid):[^\s:;]+"
 _LINE = re.compile(rf"\s*{_LABEL}(?:\s+{_PAIR})*\s*")
+_CLEAN_LINES = re.compile(r"(?:[-+.\w]++(?:[ \t]++(?:0|[1-9]\d{0,8}+):[-+.\deE]++)*+[ \t]*+\n)++", re.ASCII)
+_COMMENT = re.compile(r"#.*")
 _INDEX = re.compile(r"\s([0-9]{1,9}):")
 
 
 def _without_comment(line: str) -> str:
     return line.partition("#")[0]
+
+
+def _without_plus(label: str) -> str:
+    return label.removeprefix("+") or label
 
 
 def is_libsvm(lines: Sequence[str]) -> bool:
@@ -36,7 +46,7 @@ class LibsvmBody:
         self._lines = lines
         indices = {1}
         for start in self._blocks():
-            text = "\n".join(map(_without_comment, lines[start : start + BLOCK_LINES]))
+            text = _COMMENT.sub("", "\n".join(lines[start : start + BLOCK_LINES]))
             indices.update(map(int, set(_INDEX.findall(text))))
         features = range(min(indices), max(2, *indices) + 1)  # scikit-learn counts from 0
         check_columns(len(features))
@@ -50,7 +60,9 @@ class LibsvmBody:
         columns = Columns(numbers, label, self.names, NumberStyle(doubtful=","), "Line")
         keys = [self._keys[column] for column in (*numbers, label)]
         for start in self._blocks():
-            columns.add_rows(self._rows(range(len(self._lines))[start : start + BLOCK_LINES], keys))
+            block = slice(start, start + BLOCK_LINES)
+            if not _read_clean(self._lines[block], keys, columns):
+                columns.add_rows(self._rows(range(len(self._lines))[block], keys))
         return columns
 
     def _blocks(self) -> Iterator[int]:
@@ -78,5 +90,33 @@ class LibsvmBody:
             values = dict(word.split(":") for word in words[1:])
             if len(values) < len(words) - 1:
                 raise ValueError(f"Line {index + 1} gives an index twice.")
-            values["label"] = words[0].removeprefix("+") or words[0]
+            values["label"] = _without_plus(words[0])
             yield index + 1, [values.get(key, "0") for key in keys]
+
+
+def _read_clean(lines: list[str], keys: Sequence[str], columns: Columns) -> bool:
+    """Add these lines in one go if they hold only plain numbers at rising indices; say whether they did."""
+    lines = list(filter(None, lines))
+    text = "\n".join(lines) + "\n"
+    if keys[-1] != "label" or not _CLEAN_LINES.fullmatch(text):
+        return False
+    # Each line gives its label, then an index and a value for each pair.
+    words = np.array(text.replace(":", " ").split(), object)
+    pairs = np.fromiter(map(str.count, lines, repeat(":")), np.intp, len(lines))
+    rows = np.repeat(np.arange(len(lines)), pairs)
+    places = rows + 2 * np.arange(len(rows)) + 1
+    indices = words[places].astype(np.intp)
+    if ((np.diff(indices) <= 0) & (np.diff(rows) == 0)).any():
+        return False
+    values = np.zeros((len(lines), len(keys) - 1))
+    for axis, key in enumerate(keys[:-1]):
+        chosen = indices == int(key)
+        try:
+            values[rows[chosen], axis] = words[places[chosen] + 1].astype(float)
+        except ValueError:
+            return False
+    if (np.abs(values) > MAX_COORDINATE).any():
+        return False
+    labels = words[np.cumsum(2 * pairs + 1) - (2 * pairs + 1)].tolist()
+    columns.add_labelled(values, list(map(_without_plus, labels)) if "+" in text else labels)
+    return True

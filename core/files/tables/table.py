@@ -81,7 +81,7 @@ class Table:
             labels = _places(names, kept := sorted_labels(kept))[labels]
         missing = f"Left out {counted(left_out, 'row')} with a missing value." if left_out else ""
         axis_names = self.column_names[x], self.column_names[y]
-        note = " ".join(filter(None, [missing, self._body.note, self._note]))
+        note = " ".join(filter(None, [missing, _lookalikes(kept), self._body.note, self._note]))
         return Points(X, labels, tuple(kept), axis_names, left_out, note)
 
     @cached_property
@@ -148,6 +148,15 @@ class Table:
         if not (isinstance(column, int | np.integer) and 0 <= column < len(names)):
             raise ValueError(f"There is no column {column!r}: the indices run from 0 to {len(names) - 1}.")
         return int(column)
+
+
+def _lookalikes(names: Sequence[str]) -> str:
+    """Case is kept, but “Cat” beside “cat” is more often a slip than a class."""
+    first: dict[str, str] = {}
+    for name in names:
+        if (other := first.setdefault(name.casefold(), name)) != name:
+            return f"{quoted(other)} and {quoted(name)} were kept as different classes."
+    return ""
 
 
 def _places(names: Sequence[str | None], order: Sequence[str]) -> Indices:

@@ -27,7 +27,8 @@ def csv_text(
     for name, values in numbers.items():
         if values.shape != (len(dataset),):
             raise ValueError(f"Column “{name}” needs one number for each of the {len(dataset)} points.")
-    classes = np.array(_class_cells(dataset.class_names), object)
+    cells = _class_cells(dataset.class_names)
+    classes = np.array([_joined([[cell]], ",").removesuffix("\n") for cell in cells], object)
     header = [*dataset.axis_names, EXPORTED_LABEL, *numbers]
     columns = [*dataset.X.T, classes[dataset.y], *numbers.values()]
     if predicted is not None:
@@ -35,7 +36,9 @@ def csv_text(
         columns.append(classes[predicted])
     blocks = [_joined([[TEXT_MARK * needs_text_mark(name) + name for name in header]], ",")]
     for rows in _blocks(len(dataset), BLOCK_CELLS // len(columns)):
-        blocks.append(_joined(zip(*(_cells(column[rows]) for column in columns), strict=True), ","))
+        # The names are already quoted and numbers need no quotes, so a join does what csv would, sooner.
+        lines = map(",".join, zip(*(_texts(column[rows]) for column in columns), strict=True))
+        blocks.append("\n".join(lines) + "\n")
     return "".join(blocks)
 
 
@@ -76,11 +79,13 @@ def _class_cells(names: Sequence[str]) -> list[str]:
     ]
 
 
-def _cells(column: NDArray[Any]) -> list[object]:
-    cells = column.astype(object)
-    if column.dtype != object:
-        cells[np.isnan(column)] = None
-    return list(cells)
+def _texts(column: NDArray[Any]) -> list[str]:
+    if column.dtype == object:
+        return list(column)
+    texts = list(map(repr, column.tolist()))
+    for row in np.flatnonzero(np.isnan(column)).tolist():
+        texts[row] = ""
+    return texts
 
 
 def _blocks(count: int, size: int) -> Iterable[slice]:

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from core import progress, read_points
-from core.files.tables import grid, limits, open_text
-from core.files.tables.delimited import Delimited
+from core.files.tables import grid, libsvm, limits, open_text
+from core.files.tables.columns import Columns
 from tests.cases import DATA
 
 from .test_tables import FORMS, text
@@ -26,6 +26,14 @@ SCRAPS = [
     '""',
     "\n\n",
     "\x0c",
+]
+
+GAPPY = [
+    text("{c} 1:{x} 2:{y}", "", names="01"),
+    text("{c} 1:{x} 3:{y}\n+1 2:{y}\n-1\n", "", names="01"),
+    text("{x},{y},{c}\nNA,{y},{c}\n{x},,\n#N/A,?,{c}"),
+    text("{x};{y};{c}\n.;{y};{c}\n;;", "a;b;kind\n", decimal=","),
+    text("{x} {y} {c}\n{x} NA {c}", ""),
 ]
 
 
@@ -48,7 +56,7 @@ def outcome(content, **options):
 
 
 def test_damaged_text_gives_points_or_a_message_and_the_fast_path_changes_neither(monkeypatch, rounds=150):
-    rng, forms = random.Random(0), [*FORMS.values(), text("{c} 1:{x} 2:{y}", "", names="01")]
+    rng, forms = random.Random(0), [*FORMS.values(), *GAPPY]
     monkeypatch.setattr(grid, "BLOCK_CELLS", 2000)
     for _ in range(rounds):
         content = damaged(rng.choice(forms), rng)
@@ -57,8 +65,19 @@ def test_damaged_text_gives_points_or_a_message_and_the_fast_path_changes_neithe
         )
         fast = outcome(content, **options)
         with monkeypatch.context() as slowly:
-            slowly.setattr(Delimited, "read_clean", lambda *_: False)
+            slowly.setattr(grid, "read_clean", lambda *_: False)
+            slowly.setattr(libsvm, "_read_clean", lambda *_: False)
             assert outcome(content, **options) == fast, content
+
+
+@pytest.mark.parametrize("content", GAPPY, ids=range(len(GAPPY)))
+def test_missing_values_and_libsvm_take_the_fast_path(content, monkeypatch):
+    with monkeypatch.context() as slowly:
+        slowly.setattr(grid, "read_clean", lambda *_: False)
+        slowly.setattr(libsvm, "_read_clean", lambda *_: False)
+        slow = outcome(content)
+    monkeypatch.delattr(Columns, "add_rows")
+    assert outcome(content) == slow
 
 
 def test_a_workbook_damaged_inside_gives_points_or_a_message(tmp_path, rounds=15):

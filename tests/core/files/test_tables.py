@@ -73,6 +73,8 @@ FORMS = {
     "id, with a byte-order mark": text("{i};{x};{y};{c}", "\ufeffid;a;b;kind\n", decimal=","),
     "R's write.csv": text('"{i}","{c}",{x},{y}', '"","kind","a","b"\n'),
     "R's write.table": text('"{i}" {x} {y} "{c}"', '"a" "b" "kind"\n'),
+    "pandas, shuffled": text("{i}0,{x},{y},{c}", ",a,b,kind\n"),
+    "R's write.table of a sample": text('"{i}0" {x} {y} "{c}"', '"a" "b" "kind"\n'),
     "names of rows": text("pet {i},{c},{x},{y}", "Name,kind,a,b\n"),
     "title": text(head="Pets, measured in 2024\n\na,b,kind\n"),
     "padded title": text(head="Pets,,\n,,\na,b,kind\n"),
@@ -193,6 +195,9 @@ def test_a_few_pasted_cells():
     [
         (text(foot="1,2x,cat\n"), "Line 32, column “b”: “2x” is not a number"),
         (text(head="a,b,kind\noops,2,cat\n"), "Line 2, column “a”"),
+        (text('"1{i}" {x} {y} "{c}"', '"a" "b" "kind"\n"1" 1.2.3 "cat"\n'), "Line 2 has 3 cells"),
+        (text('"1{i}" {x} {y} "{c}"', '"a" "b" "kind"\n"1" x y "bird"\n'), "Line 2, column “a”"),
+        (text(head="a,b,kind\n1.2x,3..4,bird\n"), "Line 2, column “a”"),
         (text(foot="1,2,3,cat\n"), "Line 32 has 4 cells"),
         (text(foot="1,2"), "Line 32 has 2 cells"),
         (text(foot='1,2,"cat\n'), "Line 32 opens a quotation mark"),
@@ -217,3 +222,11 @@ def test_what_is_broken_or_ambiguous_is_named(read, content, cause):
 def test_the_decimal_mark_settles_an_ambiguity(read):
     content = "1,234\t5\tA\n2,500\t6\tB\n"
     assert [read(content, decimal=mark).X[0, 0] for mark in ",."] == [1.234, 1234]
+
+
+def test_a_coordinate_that_counts_up_is_no_row_number(read):
+    assert read("x1,x2,x3,t\n1,1,7,1\n2,1,2,1\n3,4,5,-1\n4,5,1,-1\n").axis_names == ("x1", "x2")
+
+
+def test_classes_that_differ_only_in_case_are_pointed_out(read):
+    assert read(text(foot="1,2,Cat\n")).note == "“Cat” and “cat” were kept as different classes."

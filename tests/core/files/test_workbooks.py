@@ -1,3 +1,4 @@
+import struct
 import zipfile
 
 import openpyxl
@@ -50,6 +51,28 @@ def write_ods(path, rows, after=""):
     return path
 
 
+def write_xlsb(path, cells):
+    def record(kind, data=b""):
+        return bytes([kind] if kind < 128 else [kind & 127 | 128, kind >> 7]) + bytes([len(data)]) + data
+
+    def wide(text):
+        return struct.pack("<I", len(text)) + text.encode("utf-16-le")
+
+    rows = b"".join(
+        record(0, struct.pack("<I13x", row)) + record(5, struct.pack("<I4xd", column, value))
+        for (row, column), value in cells.items()
+    )
+    link = '<Relationships><Relationship Id="r" Type="{}" Target="{}"/></Relationships>'
+    kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/"
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("_rels/.rels", link.format(kinds + "officeDocument", "xl/workbook.bin"))
+        archive.writestr("xl/_rels/workbook.bin.rels", link.format(kinds + "worksheet", "worksheets/s.bin"))
+        sheets = record(156, bytes(8) + wide("r") + wide("S")) + record(144)
+        archive.writestr("xl/workbook.bin", sheets + record(157) + record(132))
+        archive.writestr("xl/worksheets/s.bin", record(148, bytes(16)) + record(145) + rows + record(146))
+    return path
+
+
 def repeated(rows, columns, cell=""):
     return (
         f'<table:table-row table:number-rows-repeated="{rows}">'
@@ -92,3 +115,11 @@ def test_a_workbook_that_is_cut_short_is_refused(tmp_path):
     path.write_bytes(path.read_bytes()[:-200])
     with pytest.raises(ValueError, match="damaged"):
         read_points(path)
+
+
+def test_a_binary_workbook_is_read_unless_a_cell_strays(tmp_path):
+    table = [[1.5, 2.5, 0], [3.5, 0.5, 1]]
+    cells = {(row, column): table[row][column] for row in range(2) for column in range(3)}
+    assert read_points(write_xlsb(tmp_path / "a.xlsb", cells)).X.tolist() == [[1.5, 2.5], [3.5, 0.5]]
+    with pytest.raises(ValueError, match="spans 17,179,869,184 cells"):
+        read_points(write_xlsb(tmp_path / "a.xlsb", cells | {(2**20 - 1, 2**14 - 1): 1}))
