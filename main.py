@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 COMMANDS = """commands:
@@ -18,11 +19,25 @@ def main() -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     match sys.argv[1:]:
         case ["fit", *arguments]:
-            return fit(arguments)
+            return without_traceback(fit, arguments)
         case ["render", *arguments]:
-            return render(arguments)
+            return without_traceback(render, arguments)
         case arguments:
             return window(arguments)
+
+
+def without_traceback(command: Callable[[list[str]], int], arguments: list[str]) -> int:
+    """Ctrl+C and a closed pipe, as in `| head`, end a command quietly and with the shell's usual codes."""
+    try:
+        code = command(arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # Python flushes once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return code
 
 
 def window(arguments: list[str]) -> int:

@@ -26,6 +26,10 @@ _pin_solvers: list[Remembered] = []
 
 def analyse(scene: Scene, previous: Result | None = None) -> Result:
     """`previous` is any earlier result. It makes the answer quicker, never different."""
+    if not isinstance(scene, Scene):
+        raise ValueError(
+            f"analyse takes a Scene, such as Scene(Dataset.of(X, y)), not {type(scene).__name__}."
+        )
     result = _solve(scene, previous)
     pins = tuple(
         Ghost(pin.name, solved.classifier, "pins", index)

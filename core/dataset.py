@@ -1,12 +1,13 @@
 """Labelled points in the plane. A dataset never changes: each edit returns a new one."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .arrays import MAX_CLASSES, Floats, Indices, Mask, as_points, check_count, signs_of
+from .arrays import MAX_CLASSES, Floats, Indices, Mask, as_points, check_count, signs_of, sorted_labels
 
 BY_HAND = 0
 
@@ -36,8 +37,14 @@ class Dataset:
             array.flags.writeable = False
 
     @classmethod
-    def of(cls, X: ArrayLike, y: ArrayLike, class_names: tuple[str, ...] = ("A", "B")) -> "Dataset":
-        return cls(class_names=class_names).added(X, y)
+    def of(cls, X: ArrayLike, y: ArrayLike, class_names: Iterable[object] | None = None) -> "Dataset":
+        """`y` holds indices into `class_names`. Without those it holds labels, and 0 and 1 are A and B."""
+        if class_names is None:
+            y, class_names = _as_classes(y)
+        names = tuple(map(str, class_names))
+        if len(set(names)) < len(names):
+            raise ValueError("Each class needs a name of its own.")
+        return cls(class_names=names).added(X, y)
 
     def __len__(self) -> int:
         return len(self.X)
@@ -90,7 +97,12 @@ class Dataset:
     def added(self, X: ArrayLike, y: ArrayLike, origin: int = BY_HAND) -> "Dataset":
         """More points at the end. `y` is one class for all, or one for each."""
         points = as_points(X)
-        labels = np.broadcast_to(self._checked_labels(y), len(points))
+        labels = self._checked_labels(y)
+        if labels.shape not in ((), (1,), (len(points),)):
+            raise ValueError(
+                f"y must hold one class for each of the {len(points)} points, not {labels.shape}."
+            )
+        labels = np.broadcast_to(labels, len(points))
         rows = replace(self, X=points.view(), y=labels, origin=np.full(len(points), origin, np.uint16))
         return self.spliced(len(self), len(self), rows)
 
@@ -130,6 +142,26 @@ class Dataset:
 
     def _checked_labels(self, y: ArrayLike) -> NDArray[np.uint8]:
         labels = np.asarray(y)
-        if labels.size and not (labels.min() >= 0 and labels.max() < len(self.class_names)):
-            raise ValueError(f"A class index must lie between 0 and {len(self.class_names) - 1}.")
+        if labels.size and not (
+            labels.dtype.kind in "biuf"
+            and 0 <= labels.min() <= labels.max() < len(self.class_names)
+            and (labels.dtype.kind != "f" or not (labels % 1).any())
+        ):
+            raise ValueError(
+                f"A class index must be a whole number between 0 and {len(self.class_names) - 1}."
+            )
         return labels.astype(np.uint8)
+
+
+def _as_classes(y: ArrayLike) -> tuple[ArrayLike, Iterable[str]]:
+    """Labels of any kind as indices, and the sorted names that those point to."""
+    labels = np.asarray(y)
+    if labels.dtype.kind in "biuf" and np.isin(labels, (0, 1)).all():
+        return labels, Dataset.class_names
+    values, codes = np.unique(labels.astype(str) if labels.dtype == object else labels, return_inverse=True)
+    spelled = [str(value).removesuffix(".0" * (labels.dtype.kind == "f")) for value in values]
+    if labels.dtype.kind in "fO" and {"nan", "None", "<NA>"}.intersection(spelled):
+        raise ValueError("y holds a missing value, which is no label.")
+    names = sorted_labels(spelled)
+    places = {name: place for place, name in enumerate(names)}
+    return np.array([places[name] for name in spelled])[codes], names

@@ -28,6 +28,8 @@ class Gaussian:
     def __post_init__(self) -> None:
         _check_sampling(self)
         as_points([self.mean])
+        if len(self.covariance) != 3:
+            raise ValueError("Give a covariance as its three entries (σ₁₁, σ₁₂, σ₂₂).")
         if not all(abs(entry) <= 1e26 for entry in self.covariance):
             raise ValueError("A covariance must be finite and within ±1e26.")
 
@@ -141,7 +143,8 @@ def _on_circle(angle: Floats) -> Floats:
 
 
 def _check_sampling(generator: Generator) -> None:
-    check_count(as_whole(generator.count, "The count"))
-    as_whole(generator.seed, "The seed")
+    object.__setattr__(generator, "count", as_whole(generator.count, "The count"))
+    object.__setattr__(generator, "seed", as_whole(generator.seed, "The seed"))
+    check_count(generator.count)
     if not 1 <= generator.id < 2**16:
         raise ValueError(f"A generator's id must lie between 1 and 65,535, not {generator.id}.")

@@ -37,7 +37,9 @@ class SvmSettings:
 
     def __post_init__(self) -> None:
         check_choice(self.margin, "The margin", get_args(Margin))
-        as_positive(self.C, "C")
+        object.__setattr__(self, "C", as_positive(self.C, "C"))
+        if not isinstance(self.kernel, Kernel | None):
+            raise ValueError(f"The kernel must be None, a Polynomial or an Rbf, not {self.kernel!r}.")
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,8 @@ class Scene:
     view: View = field(default_factory=View)
 
     def __post_init__(self) -> None:
+        if not isinstance(self.data, Dataset):
+            raise ValueError("A scene's data must be a Dataset: write Scene(Dataset.of(X, y)).")
         check_choice(self.method, "The method", METHOD_NAMES)
         classes = range(len(self.data.class_names))
         if self.is_stepped and self.run.rule.learner != self.method:

@@ -67,13 +67,13 @@ def train_widrow_hoff(
     `rate=None` picks a stable ρ. `steps`, if given, replaces `epochs`. Without a bias, b is 0.
     """
     rule = Rule(mode=mode, rate=rate, bias=bias, shuffle=shuffle, seed=seed)
-    if np.shape(w0) != (2,):
+    if np.asarray(w0, object).shape != (2,):
         raise ValueError(f"w0 must be two numbers, not {w0!r}.")
     problem = Problem(Summary(_two_classes(X, y)), rule)
     steps = (
         as_whole(epochs, "epochs") * problem.steps_per_epoch if steps is None else as_whole(steps, "steps")
     )
-    run = Run(rule).with_start([[b0, *np.asarray(w0)]]).at(steps)
+    run = Run(rule).with_start([[b0, *np.asarray(w0, object)]]).at(steps)
     leg = Leg(problem, Handover(0, np.array(run.start), rule))
     reached = leg.reach(steps)
     weights = leg.weights(reached)[0]

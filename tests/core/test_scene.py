@@ -69,8 +69,32 @@ def test_new_data_keeps_the_settings_and_the_following_pins():
         (lambda: Scene().with_svm(C=0), "C must"),
         (lambda: Scene().with_svm(pair=(0, 2)), "not a pair"),
         (lambda: Scene().with_generator(Gaussian(1, 2, (0, 0))), "does not exist"),
+        (lambda: Scene([(0, 0)]), "must be a Dataset"),
+        (lambda: analyse(Dataset()), "takes a Scene"),
+        (lambda: Scene().with_svm(kernel="rbf"), "kernel must"),
+        (lambda: Gaussian(1, 0, (0, 0), np.eye(2)), "three entries"),
+        (lambda: Dataset.of(np.eye(2), [0, 1, 1]), "one class for each"),
+        (lambda: Dataset.of(np.eye(2), [0, 0.5], "AB"), "whole number"),
+        (lambda: Dataset.of(np.eye(2), ["A", "B"], "AB"), "whole number"),
+        (lambda: Dataset.of(np.eye(2), [0, 1], "AA"), "name of its own"),
+        (lambda: Dataset.of(np.eye(2), ["cat", None]), "missing"),
+        (lambda: Dataset.of(np.eye(2), [1, np.nan]), "missing"),
     ],
 )
 def test_an_impossible_scene_cannot_be_made(make, cause):
     with pytest.raises(ValueError, match=cause):
         make()
+
+
+@pytest.mark.parametrize(
+    ("labels", "names"),
+    [
+        ([True, False, True], ("A", "B")),
+        ([1.0, -1.0, 1.0], ("-1", "1")),
+        (["10", "9", "10"], ("9", "10")),
+        (np.array(["dog", "cat", "dog"], object), ("cat", "dog")),
+    ],
+)
+def test_a_dataset_takes_any_labels_and_the_last_is_positive(labels, names):
+    data = Dataset.of(np.eye(3, 2), labels)
+    assert (data.class_names, data.signs().tolist()) == (names, [1, -1, 1])

@@ -58,8 +58,8 @@ def read_contents(path: FilePath) -> Contents:
     return loads(Path(path).read_bytes())
 
 
-def write_contents(path: FilePath, contents: Contents) -> None:
-    write_atomically(path, dumps(contents))
+def write_contents(path: FilePath, contents: Contents | Scene) -> None:
+    write_atomically(path, dumps(Contents(contents) if isinstance(contents, Scene) else contents))
 
 
 def is_scene_file(path: FilePath) -> bool:
