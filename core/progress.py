@@ -22,6 +22,13 @@ def report(fraction: float | None = None) -> None:
         listener(fraction)
 
 
+def in_blocks(count: int, size: int) -> Iterator[slice]:
+    """All of `count` rows, `size` at a time, with a report before each block."""
+    for start in range(0, count, size):
+        report(start / count)
+        yield slice(start, start + size)
+
+
 @contextmanager
 def listening(listener: Listener) -> Iterator[None]:
     token = _listener.set(listener)

@@ -94,3 +94,18 @@ def test_with_no_fit_the_figure_shows_the_points_and_the_exit_code_is_1(marginla
     assert done.returncode == 1
     assert "no fit" in done.stderr
     assert (tmp_path / "a.png").exists()
+
+
+def test_a_negative_exponent_is_a_value_and_no_option(marginlab):
+    done = marginlab("fit t.csv --method widrow-hoff --w0 -1e-3 2 --b0 -.5 --steps 0 --json")
+    assert [json.loads(done.stdout)[key] for key in "wb"] == [[-1e-3, 2], -0.5]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX pipes")
+def test_a_closed_pipe_gives_no_traceback():
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, ROOT / "main.py", "fit", ROOT / "resources" / "samples" / "iris.csv"]
+    done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")

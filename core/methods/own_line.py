@@ -81,14 +81,14 @@ def _sentence(line: Line, value: float, violators: int, errors: int) -> str:
             f"A hard margin allows no violations, and your line has {violators:,}. Move, turn or narrow it."
         )
     margin = f"a margin of {brief(2 / line.norm)}" if line.norm else "no margin"
-    return f"Your line has {margin} and an objective of {brief(value, 4)}, with {counted(errors, 'error')}."
+    return f"Your line has {margin} and an objective of {number(value)}, with {counted(errors, 'error')}."
 
 
 def _comparison(value: float, best: float) -> str:
     if value <= best * (1 + 1e-6):
-        return f"Your line is the optimum, with an objective of {brief(best, 4)}."
+        return f"Your line is the optimum, with an objective of {number(best)}."
     excess = brief(100 * (value / best - 1))
-    return f"Your objective of {brief(value, 4)} is {excess}% above the least possible, {brief(best, 4)}."
+    return f"Your objective of {number(value)} is {excess}% above the least possible, {number(best)}."
 
 
 def line_of(scene: Scene) -> Line:

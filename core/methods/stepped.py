@@ -6,6 +6,9 @@ from ..scene import Scene
 from ..stepped import RunState, Trainer
 from ..text import brief, counted, number, vector
 
+SLOW_CONDITION = 1e6
+"""Past this condition number, a run seems to stand still far from the optimum."""
+
 TRAINER = Trainer()
 """Shared, so that one step carries on from the checkpoints of the last."""
 
@@ -51,7 +54,8 @@ def _sentence(state: RunState) -> str:
     if state.status == "converged":
         where = "on" if state.rule.mode == "batch" and not state.rule.partial_sums else "near"
         return f"Converged {where} the least-squares line: {cost}, with {errors}."
-    return f"After {steps}, {cost}, with {errors}."
+    is_slow = state.condition > SLOW_CONDITION and not state.rule.standardise
+    return f"After {steps}, {cost}, with {errors}.{' Standardised inputs learn faster.' * is_slow}"
 
 
 def _why_diverged(state: RunState) -> str:

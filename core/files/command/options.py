@@ -1,5 +1,6 @@
 """The options that `fit` and `render` share. Each is None unless given. Help is ASCII, for any console."""
 
+import re
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Iterable
 from typing import get_args
@@ -20,6 +21,8 @@ SETTINGS = ("margin", "C", *KERNEL, "pair", *RUN, "line")
 
 
 def add_scene_arguments(parser: ArgumentParser) -> None:
+    # argparse takes -1e-3, as `--json` prints small weights, for an option. It has no public setting.
+    vars(parser)["_negative_number_matcher"] = re.compile(r"-\.?\d")
     add = parser.add_argument
     add("file", metavar="FILE", help="a .marginlab scene, or a table: delimited text, a workbook or LIBSVM")
     add("--slide", type=int, metavar="N", help="the slide of a lesson, counted from 1 (default: the first)")

@@ -11,7 +11,7 @@ Cell = str | float
 Row = tuple[int, list[Cell]]
 """A line number, counted from 1, and that line's cells."""
 
-COMMENT_MARKS = ("#", "%", "//")
+COMMENT_MARKS = ("#", "%", "//", "```")
 TEXT_MARK = "'"
 """Before a name, it tells a spreadsheet, and us, to take the rest as it stands."""
 

@@ -8,7 +8,7 @@ from itertools import repeat
 import numpy as np
 
 from ...arrays import MAX_COORDINATE
-from ...progress import report
+from ...progress import in_blocks
 from .cells import Cell, Row, quoted
 from .columns import Columns, NumberStyle
 from .delimited import first_lines
@@ -24,8 +24,8 @@ _COMMENT = re.compile(r"#.*")
 _INDEX = re.compile(r"\s([0-9]{1,9}):")
 
 
-def _without_comment(line: str) -> str:
-    return line.partition("#")[0]
+def _without_comments(text: str) -> str:
+    return _COMMENT.sub("", text)
 
 
 def _without_plus(label: str) -> str:
@@ -33,7 +33,7 @@ def _without_plus(label: str) -> str:
 
 
 def is_libsvm(lines: Sequence[str]) -> bool:
-    head = [line for line in map(_without_comment, first_lines(lines)) if len(line.split()) > 1]
+    head = [line for line in map(_without_comments, first_lines(lines)) if len(line.split()) > 1]
     return 2 * sum(_LINE.fullmatch(line) is not None for line in head) > len(head)
 
 
@@ -45,8 +45,8 @@ class LibsvmBody:
     def __init__(self, lines: list[str]) -> None:
         self._lines = lines
         indices = {1}
-        for start in self._blocks():
-            text = _COMMENT.sub("", "\n".join(lines[start : start + BLOCK_LINES]))
+        for block in in_blocks(len(lines), BLOCK_LINES):
+            text = _without_comments("\n".join(lines[block]))
             indices.update(map(int, set(_INDEX.findall(text))))
         features = range(min(indices), max(2, *indices) + 1)  # scikit-learn counts from 0
         check_columns(len(features))
@@ -59,16 +59,10 @@ class LibsvmBody:
     def read(self, numbers: Sequence[int], label: int) -> Columns:
         columns = Columns(numbers, label, self.names, NumberStyle(doubtful=","), "Line")
         keys = [self._keys[column] for column in (*numbers, label)]
-        for start in self._blocks():
-            block = slice(start, start + BLOCK_LINES)
+        for block in in_blocks(len(self._lines), BLOCK_LINES):
             if not _read_clean(self._lines[block], keys, columns):
                 columns.add_rows(self._rows(range(len(self._lines))[block], keys))
         return columns
-
-    def _blocks(self) -> Iterator[int]:
-        for start in range(0, len(self._lines), BLOCK_LINES):
-            report(start / len(self._lines))
-            yield start
 
     def _sound_rows(self, indices: range) -> list[list[Cell]]:
         rows: list[list[Cell]] = []
@@ -79,7 +73,7 @@ class LibsvmBody:
 
     def _rows(self, indices: Sequence[int], keys: Sequence[str]) -> Iterator[Row]:
         for index in indices:
-            line = _without_comment(self._lines[index])
+            line = _without_comments(self._lines[index])
             if not (words := line.split()):
                 continue
             if not _LINE.fullmatch(line):

@@ -120,7 +120,9 @@ class Table:
                 f"Two columns of numbers are needed beside the label. {self._first_word()}".strip()
             )
         if label is None:
-            raise ValueError(f"No column looks like a label. Choose one of {_listed(names)}.")
+            empty = [profile.name for profile in self._profiles if not profile.present]
+            cause = f", and {_listed(empty)} seems to be empty" if len(empty) == 1 else ""
+            raise ValueError(f"No column looks like a label{cause}. Choose one of {_listed(names)}.")
         if len({x, y, label}) < 3:
             raise ValueError("Choose three different columns for x, y and the label.")
         return x, y, label

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ...arrays import Indices
 from ...dataset import Dataset
-from ...progress import report
+from ...progress import in_blocks
 from .cells import TEXT_MARK, any_number, class_names_of, class_of, is_formula, needs_text_mark
 from .columns import BLOCK_CELLS
 from .guessing import EXPORTED_LABEL
@@ -35,7 +35,7 @@ def csv_text(
         header.append("predicted")
         columns.append(classes[predicted])
     blocks = [_joined([[TEXT_MARK * needs_text_mark(name) + name for name in header]], ",")]
-    for rows in _blocks(len(dataset), BLOCK_CELLS // len(columns)):
+    for rows in in_blocks(len(dataset), BLOCK_CELLS // len(columns)):
         # The names are already quoted and numbers need no quotes, so a join does what csv would, sooner.
         lines = map(",".join, zip(*(_texts(column[rows]) for column in columns), strict=True))
         blocks.append("\n".join(lines) + "\n")
@@ -62,7 +62,7 @@ def libsvm_text(dataset: Dataset) -> str:
         labels = [str(index + 1) for index in range(len(values))]
     return "".join(
         f"{labels[label]} 1:{x!r} 2:{y!r}\n"
-        for rows in _blocks(len(dataset), BLOCK_CELLS // 3)
+        for rows in in_blocks(len(dataset), BLOCK_CELLS // 3)
         for label, (x, y) in zip(dataset.y[rows].tolist(), dataset.X[rows].tolist(), strict=True)
     )
 
@@ -86,12 +86,6 @@ def _texts(column: NDArray[Any]) -> list[str]:
     for row in np.flatnonzero(np.isnan(column)).tolist():
         texts[row] = ""
     return texts
-
-
-def _blocks(count: int, size: int) -> Iterable[slice]:
-    for start in range(0, count, size):
-        report(start / count)
-        yield slice(start, start + size)
 
 
 def _joined(rows: Iterable[Iterable[object]], separator: str) -> str:

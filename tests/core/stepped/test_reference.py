@@ -127,3 +127,9 @@ def test_the_default_rate_converges_and_then_nothing_moves(mode, n, classes, see
     assert first.status == "converged"
     end = trainer.weights(run.at(first.step * 1000), data)
     assert np.linalg.norm(first.weights - end) < 2e-4 * max(np.linalg.norm(end), 1)
+
+
+def test_a_run_that_stands_still_on_uneven_units_names_the_cure():
+    scene = Scene(Dataset.of(clouds(20).X * [10, 1e4], clouds(20).y), method="widrow_hoff")
+    assert "Standardised" in analyse(scene.at_step(5)).sentence
+    assert "Standardised" not in analyse(scene.with_rule(standardise=True).at_step(5)).sentence
