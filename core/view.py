@@ -71,4 +71,6 @@ class View:
 def can_show(low: float, high: float) -> bool:
     """Whether floats can still tell one pixel of the range from the next."""
     reach = max(abs(low), abs(high))
-    return math.isfinite(high - low) and reach <= 100 * MAX_COORDINATE and high - low > max(1e-11 * reach, 1e-31)
+    return (
+        math.isfinite(high - low) and reach <= 100 * MAX_COORDINATE and high - low > max(1e-11 * reach, 1e-31)
+    )

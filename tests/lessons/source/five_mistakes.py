@@ -7,12 +7,9 @@ from core.stepped import Rule
 
 from .parts import slide
 
-# Most samples make the third mistake diverge. This one lets it pass, as it does in the classic account.
-AS_WRITTEN = replace(REFERENCE_B, seed=11)
-
 
 def experiment():
-    scene = reference_experiment(Scene()).with_generator(AS_WRITTEN.repaired())
+    scene = reference_experiment(Scene())
     # B comes first, so that the controls show its settings.
     scene = replace(scene, generators=scene.generators[::-1])
     layers = scene.view.layers - {"normal", "previous", "sample", "least_squares"}
@@ -37,7 +34,7 @@ def lesson():
         ),
         slide(
             "Mistake 1: no such covariance",
-            scene.with_generator(AS_WRITTEN),
+            scene.with_generator(REFERENCE_B),
             "B's matrix would need a correlation of 20/√50 = 2.8. NumPy only warns, and samples another "
             "Gaussian.",
             "Press Repair it. The points do not move.",
