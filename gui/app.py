@@ -38,7 +38,7 @@ def open_window(path: Path | None = None) -> "Window":
     from .window import Window
 
     window = Window(document)
-    window.setWindowIcon(QIcon(str(RESOURCES / "icons" / "marginlab.svg")))
+    QApplication.setWindowIcon(QIcon(str(RESOURCES / "icons" / "marginlab.svg")))
     window.show()
     window.files.start(path)
     return window

@@ -27,9 +27,11 @@ class Theme:
     """A factor on the width of lines alone."""
     scale: float = 1.0
     """A factor on type, markers and lines. It is above 1 in a presentation."""
+    is_searchable: bool = False
+    """Without the font's alternative digits and signs, which a PDF cannot map back to their characters."""
 
     def font(self, size: float = 13, bold: bool = False, italic: bool = False) -> QFont:
-        return QFont(_font(round(size * self.scale), bold, italic))
+        return QFont(_font(round(size * self.scale), bold, italic, self.is_searchable))
 
     def width(self, pixels: float) -> float:
         return pixels * self.scale * self.weight
@@ -107,7 +109,7 @@ def _load_fonts() -> None:
 
 
 @cache
-def _font(pixels: int, bold: bool, italic: bool) -> QFont:
+def _font(pixels: int, bold: bool, italic: bool, is_searchable: bool) -> QFont:
     _load_fonts()
     font = QFont("Inter")
     font.setPixelSize(max(pixels, 1))
@@ -115,6 +117,9 @@ def _font(pixels: int, bold: bool, italic: bool) -> QFont:
     font.setItalic(italic)
     font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
     font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
-    # Digits of one width, so that numbers hold still during a drag.
-    font.setFeature(QFont.Tag("tnum"), 1)
+    if is_searchable:
+        font.setFeature(QFont.Tag("calt"), 0)
+    else:
+        # Digits of one width, so that numbers hold still during a drag.
+        font.setFeature(QFont.Tag("tnum"), 1)
     return font

@@ -1,8 +1,8 @@
 """The toolbar: examples, tools, the active class, and a one-line hint."""
 
 from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton
+from PySide6.QtGui import QAction, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QToolBar, QToolButton
 
 from core.arrays import MAX_CLASSES
 
@@ -11,16 +11,21 @@ from .canvas.plane import Plane
 from .canvas.symbols import class_icon
 from .commands.points import EXAMPLES, TOOLS
 from .commands.table import CommandTable
+from .guard import guarded
 from .icons import icon
-from .widgets import as_caption, button, describe, label
+from .widgets import as_caption, as_tooltip, button, describe
 
 ICONS = (
     {f"tool_{tool}": tool for tool in TOOLS}
     | {"add_class": "plus"}
     | {key: key for key in ("snap", "fit", "undo", "redo")}
 )
+NAME_WIDTH, HINT_WIDTH = 110, 250
+ELIDE = Qt.TextElideMode.ElideRight
+ICON_ONLY, WITH_CAPTION = Qt.ToolButtonStyle.ToolButtonIconOnly, Qt.ToolButtonStyle.ToolButtonTextBesideIcon
 
 
+@guarded
 class Toolbar(QToolBar):
     def __init__(self, table: CommandTable, plane: Plane) -> None:
         super().__init__("Tools")
@@ -35,20 +40,14 @@ class Toolbar(QToolBar):
         self.addWidget(examples)
         self.addSeparator()
         for tool in TOOLS:
-            self._add(f"tool_{tool}").setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            self._add(f"tool_{tool}")
         self.addSeparator()
         self.classes = [self._add_class(index) for index in range(MAX_CLASSES)]
         self._add("add_class")
         self.addSeparator()
         for key in ("snap", "fit", "undo", "redo"):
             self._add(key)
-        self.hint = label(role="muted")
-        self.hint.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.hint.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        self.hint.setMinimumWidth(1)
-        self.hint.setIndent(6)
-        self.hint.setWordWrap(True)
-        self.hint.setMaximumHeight(32)
+        self.hint = _Hint()
         self.addWidget(self.hint)
         for signal in (
             self._document.changed,
@@ -64,7 +63,11 @@ class Toolbar(QToolBar):
         assert isinstance(widget, QToolButton)
         return widget
 
-    def _add(self, key: str) -> QToolButton:
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._make_room()
+        super().resizeEvent(event)
+
+    def _add(self, key: str) -> None:
         action = self._table.actions[key]
         command = next(command for _, command in self._table.listed if command.key == key)
         action.setIconVisibleInMenu(False)
@@ -72,20 +75,14 @@ class Toolbar(QToolBar):
         keys = f" ({command.shortcuts[0]})" if command.shortcuts else ""
         describe(self.button(action), command.text, f"{command.tip.rstrip('.')}{keys}")
         action.setToolTip(self.button(action).toolTip())
-        return self.button(action)
 
     def _add_class(self, index: int) -> QAction:
         action = QAction(self, checkable=True)
         action.triggered.connect(lambda: self._activate(index))
         self.addAction(action)
         chip = self.button(action)
-        chip.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         chip.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         chip.customContextMenuRequested.connect(lambda at: self._ask_about_class(index, chip.mapToGlobal(at)))
-        describe(
-            chip, f"Class {index + 1}", "The class that a click adds (C). Right-click to rename or remove it"
-        )
-        action.setToolTip(chip.toolTip())
         return action
 
     def _activate(self, index: int) -> None:
@@ -111,8 +108,48 @@ class Toolbar(QToolBar):
             action.setVisible(index < len(names))
             action.setChecked(index == self._document.active_class)
             if index < len(names):
-                short = self.fontMetrics().elidedText(
-                    names[index], Qt.TextElideMode.ElideRight, 260 // len(names)
-                )
-                action.setIconText(as_caption(short))
+                action.setIconText(as_caption(self.fontMetrics().elidedText(names[index], ELIDE, NAME_WIDTH)))
                 action.setIcon(class_icon(theme, index))
+                tip = f"A click adds “{names[index]}” (C switches). Right-click to rename or remove it"
+                action.setToolTip(as_tooltip(tip))
+                describe(self.button(action), f"Class {index + 1}", tip)
+        self._make_room()
+
+    def _make_room(self) -> None:
+        """Captions give way until the buttons and the hint fit: first the classes', then the tools'."""
+        chips = [self.button(action) for action in self.classes]
+        tools = [self.button(self._table.actions[f"tool_{tool}"]) for tool in TOOLS]
+        widgets = [self.widgetForAction(action) for action in self.actions() if action.isVisible()]
+        for bare in ([], chips, chips + tools):
+            for each in chips + tools:
+                each.setToolButtonStyle(ICON_ONLY if each in bare else WITH_CAPTION)
+            taken = sum(each.sizeHint().width() + 2 for each in widgets if each is not self.hint)
+            if taken + HINT_WIDTH <= self.width():
+                break
+
+
+@guarded
+class _Hint(QLabel):
+    """On one line or two, and never in part."""
+
+    def __init__(self) -> None:
+        super().__init__(wordWrap=True, indent=6)
+        self.setProperty("role", "muted")
+        self.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.setMinimumWidth(1)
+        self.setFixedHeight(32)
+
+    @property
+    def fits(self) -> bool:
+        box = self.fontMetrics().boundingRect(
+            0, 0, self.width() - self.indent(), 0, Qt.TextFlag.TextWordWrap, self.text()
+        )
+        return box.height() < 2.5 * self.fontMetrics().lineSpacing()
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.fits:
+            super().paintEvent(event)

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -26,10 +26,15 @@ def describe(widget: QWidget, name: str, tip: str) -> None:
     widget.setAccessibleName(name)
     widget.setAccessibleDescription(tip)
     widget.setToolTip(as_tooltip(tip))
-    if isinstance(widget, QAbstractButton | QComboBox):
+    if isinstance(widget, QAbstractButton | QComboBox) and not widget.findChild(_OwnKeys):
         # A click leaves the keys with the plane; Tab still reaches the control.
         widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         widget.installEventFilter(_OwnKeys(widget))
+
+
+def size_within_screen(dialog: QWidget, width: int, height: int) -> None:
+    """With room for a title bar, or its buttons would lie below the screen's edge."""
+    dialog.resize(QSize(width, height).boundedTo(dialog.screen().availableSize() - QSize(16, 48)))
 
 
 def as_tooltip(text: str) -> str:

@@ -63,7 +63,7 @@ def paint_figure(
     painter: QPainter, area: QRectF, scene: Scene, result: Result, theme: Theme, exact: bool = True
 ) -> None:
     """The plane as a figure, clipped to `area`. If `exact`, it has paths in place of bitmaps."""
-    viewport = Viewport.of(scene.view, area.width(), area.height(), theme.scale)
+    viewport = Viewport.of(scene, area.width(), area.height(), theme.scale)
     in_sight = len(viewport.rows_in_sight(scene.data.X))
     picture = Picture(scene, result, scene.view.layers, viewport, theme, in_sight, exact=exact)
     picture.hulls = hulls.hulls_for_figure(scene, result, exact)

@@ -31,7 +31,7 @@ class Stage:
     @property
     def viewport(self) -> Viewport:
         return Viewport.of(
-            self.document.scene.view, self.widget.width(), self.widget.height(), appearance().theme.scale
+            self.document.scene, self.widget.width(), self.widget.height(), appearance().theme.scale
         )
 
     @property

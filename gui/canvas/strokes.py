@@ -73,7 +73,7 @@ def tag_box(viewport: Viewport, theme: Theme, text: str, pixel: Floats, away: Fl
     metrics = QFontMetricsF(theme.font(12))
     size = np.array([metrics.horizontalAdvance(text) + 10 * theme.scale, metrics.height() + 4 * theme.scale])
     centre = pixel if away is None else pixel + away * size / 2 / np.abs(away).max()
-    room = np.array([viewport.width, viewport.height]) - size - 4
+    room = np.array([viewport.width, viewport.height - 18 * theme.scale]) - size - 4
     return QRectF(*np.maximum(np.minimum(centre - size / 2, room), 4), *size)
 
 

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core.arrays import Floats, Indices
-from core.view import Bounds, View
+from core.scene import Scene
+from core.view import Bounds
 
 
 @dataclass(frozen=True)
@@ -18,10 +19,11 @@ class Viewport:
     height: float
 
     @classmethod
-    def of(cls, view: View, width: float, height: float, scale: float) -> "Viewport":
+    def of(cls, scene: Scene, width: float, height: float, scale: float) -> "Viewport":
         """The view's box lies clear of the legend and the numbers, which grow with the theme's scale."""
         width, height = max(width, 1), max(height, 1)
-        above, below = clearance(height, scale)
+        view = scene.view
+        above, below = clearance(height, scale, _legend_lines(scene, width / scale))
         left, right, bottom, top = view.bounds
         across, up = (right - left) / width, (top - bottom) / (height - above - below)
         if view.equal_axes:
@@ -70,10 +72,18 @@ class Viewport:
         return rounded_to(X, [10.0 ** math.floor(math.log10(abs(unit))) for unit in self.unit.tolist()])
 
 
-def clearance(height: float, scale: float) -> tuple[float, float]:
-    """The pixels to keep free at the top and at the bottom."""
-    above = min(28 * scale, height / 6)
-    return above, above / 3
+def clearance(height: float, scale: float, lines: int) -> tuple[float, float]:
+    """The pixels to keep free at the top, for a legend of so many lines, and at the bottom."""
+    first = min(28 * scale, height / 6)
+    return min(first + 22 * scale * (lines - 1), height / 3), first / 3
+
+
+def _legend_lines(scene: Scene, width: float) -> int:
+    """Guessed from the classes alone, so that the view holds still as other entries come and go."""
+    if scene.data.is_two_class or "legend" not in scene.view.layers:
+        return 1
+    entries = sum(35 + min(6.3 * len(name), 170) for name in scene.data.class_names)
+    return math.ceil(entries / (0.7 * width))
 
 
 def rounded_to(X: ArrayLike, steps: ArrayLike) -> Floats:

@@ -10,6 +10,7 @@ from ..appearance import appearance
 from ..canvas.tools.keys import KEYS
 from ..paths import RESOURCES
 from ..version import VERSION
+from ..widgets import size_within_screen
 from .table import MENUS, Command, CommandTable
 
 GESTURES = [
@@ -19,6 +20,13 @@ GESTURES = [
     ("Shift+drag", "Select several points"),
     ("Wheel", "Zoom"),
 ]
+COLUMNS = {
+    ("Mouse", "Keys on the plane", "Help"): 30,
+    ("File", "Edit"): 22,
+    ("Points", "Method"): 21,
+    ("View", "Lessons"): 27,
+}
+"""The groups in each column of the list, and its share of the width."""
 
 
 def add_commands(table: CommandTable, window: QWidget) -> None:
@@ -30,7 +38,7 @@ def add_commands(table: CommandTable, window: QWidget) -> None:
         Command(
             "keys",
             "Keys and gestures",
-            lambda: _show(window, "Keys and gestures", _keys(table), 1100),
+            lambda: _show(window, "Keys and gestures", _keys(table), 1200),
             ("?", "F1"),
         ),
         Command("about", "About Marginlab", lambda: _show(window, "About Marginlab", about(), 560)),
@@ -39,24 +47,22 @@ def add_commands(table: CommandTable, window: QWidget) -> None:
 
 def _keys(table: CommandTable) -> str:
     groups = {"Mouse": GESTURES, "Keys on the plane": KEYS, **{name: [] for name in MENUS}}
-    accent = appearance().theme.accent
+    key_style = f"color: {appearance().theme.accent}; padding-right: 10px; white-space: nowrap"
     for path, command in table.listed:
         if command.shortcuts:
             keys = QKeySequence(command.shortcuts[0]).toString(QKeySequence.SequenceFormat.NativeText)
             text = f"Show or hide: {command.text}" if path == "View/Layers" else command.text
             groups[path.partition("/")[0]].append((keys, text.rstrip("…")))
-    columns, lines = ["", "", ""], 0
-    total = sum(len(entries) + 2 for entries in groups.values())
-    for title, entries in groups.items():
-        rows = "".join(
-            f"<tr><td width=96 style='color: {accent}'>{escape(keys)}</td><td>{escape(text)}</td></tr>"
-            for keys, text in entries
-        )
-        middle = lines + len(entries) / 2
-        columns[int(3 * middle / total)] += f"<h4>{title}</h4><table cellpadding=1>{rows}</table>"
-        lines += len(entries) + 2
-    cells = "".join(f"<td width=33%>{each}</td>" for each in columns)
-    return f"<table width=100% cellpadding=8><tr>{cells}</tr></table>"
+    cells = ""
+    for titles, share in COLUMNS.items():
+        cells += f"<td width={share}%><table cellpadding=1>"
+        for title in titles:
+            cells += f"<tr><td colspan=2 style='padding-top: 10px'><b>{title}</b></td></tr>" + "".join(
+                f"<tr><td style='{key_style}'>{escape(keys)}</td><td>{escape(text)}</td></tr>"
+                for keys, text in groups[title]
+            )
+        cells += "</table></td>"
+    return f"<table width=100% cellpadding=6><tr>{cells}</tr></table>"
 
 
 def _show(window: QWidget, title: str, page: str, width: int) -> None:
@@ -73,5 +79,5 @@ def _show(window: QWidget, title: str, page: str, width: int) -> None:
     layout = QVBoxLayout(dialog)
     layout.addWidget(browser)
     layout.addWidget(buttons)
-    dialog.resize(width, 660)
+    size_within_screen(dialog, width, 660)
     dialog.open()

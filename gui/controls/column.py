@@ -52,6 +52,7 @@ class Column(QScrollArea):
         ]
         self._made: dict[int, tuple[Field, list[QWidget]]] = {}
         self._visible: list[int] = []
+        self._method = document.scene.method
         self._open: set[str] = set()
         self._only: Collection[str] | None = None
         self._body = QWidget()
@@ -89,6 +90,10 @@ class Column(QScrollArea):
 
     def refresh(self) -> None:
         scene = self._document.scene
+        if scene.method != self._method:
+            # The new method's own controls are at the top.
+            self._method = scene.method
+            self.verticalScrollBar().setValue(0)
         visible = [index for index, row in enumerate(self.rows) if self._is_wanted(row) and row.when(scene)]
         if visible != self._visible:
             before, self._visible = self._visible, visible

@@ -10,9 +10,10 @@ from core.text import brief
 from ..document import Document
 from ..playback import Player
 from . import transport
-from .rows import Get, Put, Row, choice, layer_switch, note, number, numbers, segments, slider, switch
+from .rows import Get, Put, Row, action, choice, layer_switch, note, number, numbers, segments, slider, switch
 
 FOLD = "stepped_settings"
+CRAWLING_CONDITION = 1e4
 MODES = {
     "online": ("Online", "One point a step: w ← w − ρ (g(x) − t) x"),
     "batch": ("Batch", "All the points a step: w ← w − ρ Σ (g(x) − t) x"),
@@ -65,6 +66,12 @@ def main_rows(document: Document, player: Player) -> list[Row]:
         anchor = state.rate_limit or state.stable_rate
         return min(anchor / 1e3, state.stable_rate / 3), anchor * 20, state.rate_limit
 
+    def crawls(scene: Scene) -> bool:
+        state = document.frame.result.run
+        if not _is_lms(scene) or state is None or scene.run.rule.standardise:
+            return False
+        return state.condition > CRAWLING_CONDITION
+
     return [
         Row(
             "mode",
@@ -95,6 +102,13 @@ def main_rows(document: Document, player: Player) -> list[Row]:
             "The condition number λmax/λmin is roughly how many batch steps a run needs",
             note(lambda scene: _limit_note(document.frame.result.run)),
             _is_lms,
+        ),
+        Row(
+            "crawl",
+            "Too slow? Standardise the inputs",
+            "With so large a condition number, J's bowl is a narrow valley and the run crawls along it",
+            action(lambda scene: scene.with_rule(standardise=True, rate=None)),
+            crawls,
         ),
     ]
 

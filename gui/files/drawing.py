@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -14,7 +15,6 @@ from core.analysis import analyse
 from core.progress import report
 from core.result import Result
 from core.scene import Scene
-from core.view import can_show
 
 from ..canvas.figure import paint_figure
 from ..canvas.strokes import pen
@@ -25,7 +25,6 @@ from .style import Style
 
 Paint = Callable[[QPainter, QRectF], object]
 
-LEGEND_ROOM = 34
 _NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
@@ -35,10 +34,14 @@ def start_qt() -> object:
     return QApplication.instance() or QApplication(["marginlab", "-platform", "offscreen"])
 
 
+def theme_of(style: Style) -> Theme:
+    return replace(THEMES[style.theme], is_searchable=style.format == "pdf")
+
+
 def draw_plane(scene: Scene, result: Result | None, style: Style) -> bytes:
     """With no result given, the scene is solved here."""
     start_qt()
-    return encoded(plane(scene, result or analyse(scene), THEMES[style.theme]), style)
+    return encoded(plane(scene, result or analyse(scene), theme_of(style)), style)
 
 
 def write_plane(scene: Scene, result: Result | None, style: Style, path: Path) -> None:
@@ -47,20 +50,12 @@ def write_plane(scene: Scene, result: Result | None, style: Style, path: Path) -
 
 def plane(scene: Scene, result: Result, theme: Theme, exact: bool = True) -> Paint:
     def paint(painter: QPainter, area: QRectF) -> None:
-        paint_figure(painter, area, _below_legend(scene, area.height()), result, theme, exact)
+        paint_figure(painter, area, scene, result, theme, exact)
         painter.setPen(pen(theme.rule, 1))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(area.adjusted(0.5, 0.5, -0.5, -0.5))
 
     return paint
-
-
-def _below_legend(scene: Scene, height: float) -> Scene:
-    """On paper, no one can pan to see a point that the legend covers."""
-    left, right, bottom, top = scene.view.bounds
-    top += (top - bottom) * LEGEND_ROOM / max(height - LEGEND_ROOM, LEGEND_ROOM)
-    makes_room = "legend" in scene.view.layers and can_show(bottom, top)
-    return scene.with_view(bounds=(left, right, bottom, top)) if makes_room else scene
 
 
 def raster(paint: Paint, pixels: QSize, magnification: float) -> QImage:

@@ -45,9 +45,9 @@ def export_figure(files: "Files") -> None:
         if (typed := path.suffix[1:].lower()) in STILL_FORMATS:
             style = replace(style, format=typed)
         if subject.name == PLANE:
-            _export(files, path, drawing.write_plane, document.scene, _current_result(document), style)
+            files.export(path, drawing.write_plane, document.scene, _current_result(document), style)
         else:
-            _draw_view(files, style, lambda content: _export(files, path, jobs.write_bytes, Scene(), content))
+            _draw_view(files, style, lambda content: files.export(path, jobs.write_bytes, Scene(), content))
 
     def to_file(subject: Subject, style: Style) -> None:
         _remember(files, subject, style)
@@ -85,7 +85,7 @@ def export_animation(files: "Files") -> None:
         files.ask_export_path(
             "Export the animation",
             ".gif",
-            lambda path: _export(files, path, animation.write_animation, scene, style),
+            lambda path: files.export(path, animation.write_animation, scene, style),
         )
 
     about = (
@@ -105,7 +105,7 @@ def export_csv(files: "Files") -> None:
         "Export the points",
         f"{files.origin.name} fit",
         ".csv",
-        lambda path: _export(files, path, jobs.write_csv, document.scene, _current_result(document)),
+        lambda path: files.export(path, jobs.write_csv, document.scene, _current_result(document)),
     )
 
 
@@ -113,7 +113,7 @@ def export_libsvm(files: "Files") -> None:
     files.ask_export_path(
         "Export the points",
         ".libsvm",
-        lambda path: _export(files, path, jobs.write_libsvm, files.document.scene),
+        lambda path: files.export(path, jobs.write_libsvm, files.document.scene),
     )
 
 
@@ -166,18 +166,6 @@ def _remember(files: "Files", subject: Subject, style: Style) -> None:
 def _draw_view(files: "Files", style: Style, then: Callable[[bytes], object]) -> None:
     if panel := files.window.drawer.panel:
         linked.draw_open_view(panel, style, files.activity, then)
-
-
-def _export(files: "Files", path: Path, job: Callable[..., object], scene: Scene, *arguments: object) -> None:
-    files.lane("exporting").run(
-        f"Exporting “{path.name}”…",
-        f"“{path.name}” was not written.",
-        job,
-        scene,
-        *arguments,
-        path,
-        done=lambda _: files.activity.confirm(f"Exported “{path.name}”"),
-    )
 
 
 def _copy(

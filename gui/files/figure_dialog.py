@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from ..appearance import appearance
 from ..theme import THEMES, Theme
-from ..widgets import Segments, describe, label, side_by_side
+from ..widgets import Segments, describe, label, side_by_side, size_within_screen
 from .asking import put_first
 from .drawing import Paint
 from .style import LEAST_SIDE, MOST_SIDE, TEXT_SIZES, Style
@@ -75,7 +75,7 @@ class FigureDialog(QDialog):
         grid.addWidget(self._thumbnail, 0, 0)
         grid.addWidget(self._form(), 0, 1)
         grid.addWidget(buttons, 1, 0, 1, 2)
-        self.resize(920, 460)
+        size_within_screen(self, 920, 460)
         self._refresh()
         put_first(buttons.buttons()[0])
 

@@ -96,6 +96,18 @@ class Files(QObject):
 
         ask_path_to_write(self.window, title, self.origin.name, suffix, then)
 
+    def export(self, path: Path, job: Callable[..., object], scene: Scene, *arguments: object) -> None:
+        """Run `job(scene, *arguments, path)` in the background, and say how it went."""
+        self.lane("exporting").run(
+            f"Exporting “{path.name}”…",
+            f"“{path.name}” was not written.",
+            job,
+            scene,
+            *arguments,
+            path,
+            done=lambda _: self.activity.confirm(f"Exported “{path.name}”"),
+        )
+
     def replace_document(
         self,
         contents: Contents,

@@ -11,9 +11,9 @@ from core.scene import METHOD_NAMES, Scene
 
 from ..document import Document
 from ..panels.panel import Panel, PanelSpec
-from ..theme import THEMES, Theme
+from ..theme import Theme
 from .activity import Activity
-from .drawing import Paint, encoded, painted, start_qt
+from .drawing import Paint, encoded, painted, start_qt, theme_of
 from .style import Style
 
 LOOK_MS = 30
@@ -45,7 +45,7 @@ def draw_open_view(panel: Panel, style: Style, activity: Activity, then: Callabl
             panel.document.complain("The view was closed before it was worked out, so it was not exported.")
         elif panel.is_settled:
             # Only this thread may paint the view, but Qt lets go of the interpreter while it compresses.
-            content = _COMPRESSOR.submit(painted(view(panel, THEMES[style.theme]), style))
+            content = _COMPRESSOR.submit(painted(view(panel, theme_of(style)), style))
 
     timer.timeout.connect(look)
     activity.begin(timer, "Drawing the view…", stop)
@@ -63,7 +63,7 @@ def draw_view(scene: Scene, spec: PanelSpec, style: Style) -> tuple[bytes, Resul
     try:
         panel.refresh()
         _wait_until(lambda: panel.is_settled)
-        return encoded(view(panel, THEMES[style.theme]), style), document.frame.result
+        return encoded(view(panel, theme_of(style)), style), document.frame.result
     finally:
         panel.rest()
         document.solver.close()

@@ -21,7 +21,7 @@ from core.text import counted
 
 from ..appearance import appearance
 from ..canvas.figure import paint_figure
-from ..widgets import label
+from ..widgets import label, size_within_screen
 from ..worker.client import Worker
 from ..worker.wire import Failure
 from .activity import show_fraction
@@ -83,7 +83,7 @@ class TableDialog(QDialog):
         grid.setColumnStretch(0, 1)
         grid.setRowStretch(0, 2)
         grid.setRowStretch(1, 1)
-        self.resize(920, 580)
+        size_within_screen(self, 920, 600)
 
     def _choose_column(self, place: int, column: int) -> None:
         old = self._request.columns

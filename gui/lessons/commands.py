@@ -24,15 +24,7 @@ def add_commands(table: CommandTable, lessons: "Lessons") -> None:
     def export_handout(path: Path) -> None:
         from .handout import write_handout
 
-        window.files.lane("exporting").run(
-            f"Exporting “{path.name}”…",
-            f"“{path.name}” was not written.",
-            write_handout,
-            Scene(),
-            document.contents.lesson,
-            path,
-            done=lambda _: window.files.activity.confirm(f"Exported “{path.name}”"),
-        )
+        window.files.export(path, write_handout, Scene(), document.contents.lesson)
 
     def add_slide() -> None:
         slides.add()

@@ -17,9 +17,8 @@ from ..document import Document
 from ..files.drawing import plane, start_qt
 from ..files.jobs import write_bytes
 from ..panels.drawer import Drawer
-from ..theme import LIGHT
 from .notes import unbroken
-from .pages import Pages, Paragraph
+from .pages import PRINT, Pages, Paragraph
 
 PLANE_ALONE, PLANE_OVER_VIEW, VIEW = 450, 250, 222
 
@@ -59,17 +58,17 @@ def _add_slide(pages: Pages, number: int, slide: Slide, document: Document, draw
         for each in result.readouts
         if slide.controls is None or each.key in slide.controls
     ]
-    title = Paragraph(f"{number}.  {slide.title}", LIGHT.font(20, bold=True))
+    title = Paragraph(f"{number}.  {slide.title}", PRINT.font(20, bold=True))
     words = [
-        Paragraph("      ".join(numbers) or result.sentence, LIGHT.font(13), LIGHT.muted),
-        Paragraph(unbroken(slide.caption), LIGHT.font(16)),
-        Paragraph(slide.try_this and f"Try this: {unbroken(slide.try_this)}", LIGHT.font(16), LIGHT.accent),
+        Paragraph("      ".join(numbers) or result.sentence, PRINT.font(13), PRINT.muted),
+        Paragraph(unbroken(slide.caption), PRINT.font(16)),
+        Paragraph(slide.try_this and f"Try this: {unbroken(slide.try_this)}", PRINT.font(16), PRINT.accent),
     ]
-    figure = plane(slide.scene, result, replace(LIGHT, scale=1.0 if panel else 1.1))
+    figure = plane(slide.scene, result, replace(PRINT, scale=1.0 if panel else 1.1))
 
     def view(painter: QPainter, area: QRectF) -> None:
         assert panel
-        panel.paint_figure(painter, area, LIGHT)
+        panel.paint_figure(painter, area, PRINT)
 
     figures = [(figure, PLANE_OVER_VIEW), (view, VIEW)] if panel else [(figure, PLANE_ALONE)]
     pages.keep_together(sum(each.height for each in (title, *words)) + sum(size for _, size in figures))

@@ -1,5 +1,7 @@
 """Paragraphs and figures that flow down A4 pages."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QIODevice, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPageSize, QPainter, QPdfWriter, QTextLayout
 
@@ -11,21 +13,15 @@ DOTS_PER_INCH = 120
 """The unit of every length here. It makes the page about as wide as the window's plane."""
 LEFT, WIDTH, TOP, BOTTOM = 66, 860, 84, 1365
 GAP = 5
-
-
-def _searchable(font: QFont) -> QFont:
-    """Without the alternative digits and signs, which a PDF cannot map back to their characters."""
-    font.clearFeatures()
-    font.setFeature(QFont.Tag("calt"), 0)
-    return font
+PRINT = replace(LIGHT, is_searchable=True)
 
 
 class Paragraph:
     """Plain text, broken into lines."""
 
-    def __init__(self, text: str, font: QFont, colour: str = LIGHT.ink) -> None:
+    def __init__(self, text: str, font: QFont, colour: str = PRINT.ink) -> None:
         self.colour, self.leading = colour, 1.4 * font.pixelSize()
-        self.layout = QTextLayout(text.replace("\n", "\u2028"), _searchable(font))
+        self.layout = QTextLayout(text.replace("\n", "\u2028"), font)
         self.layout.beginLayout()
         while text and (line := self.layout.createLine()).isValid():
             line.setLineWidth(WIDTH)
@@ -75,9 +71,9 @@ class Pages:
 
     def _head_the_page(self) -> None:
         self._number, self._y = self._number + 1, TOP
-        font, box = _searchable(LIGHT.font(14)), QRectF(LEFT, 44, WIDTH, 24)
+        font, box = PRINT.font(14), QRectF(LEFT, 44, WIDTH, 24)
         title = QFontMetricsF(font).elidedText(self._title, Qt.TextElideMode.ElideRight, WIDTH - 60)
         self._painter.setFont(font)
-        self._painter.setPen(QColor(LIGHT.muted))
+        self._painter.setPen(QColor(PRINT.muted))
         self._painter.drawText(box, Qt.AlignmentFlag.AlignLeft, title)
         self._painter.drawText(box, Qt.AlignmentFlag.AlignRight, str(self._number))

@@ -10,12 +10,14 @@ from core.text import ROUNDING_NOISE, brief
 
 from ..canvas.strokes import pen, polygon
 from ..canvas.symbols import class_symbol
-from .drawn import DrawnPanel
+from .drawn import NARROW, DrawnPanel
 from .page import MARGIN, Page, fitting, shortened, text_width
 
 DIGITS = 6
 LINE = 22
 VECTOR = 96
+SIDE_BY_SIDE = 860
+"""On a narrower page the working stands above the update, not beside it."""
 
 
 class ArithmeticPanel(DrawnPanel):
@@ -23,7 +25,7 @@ class ArithmeticPanel(DrawnPanel):
 
     def least_size(self) -> tuple[float, float]:
         data = self.document.frame.scene.data
-        return (860, 220) if data.is_two_class else (920, max(210, 118 + 20 * len(data.class_names)))
+        return NARROW, 230 if data.is_two_class else max(210, 118 + 20 * len(data.class_names))
 
     def draw(self, page: Page) -> None:
         frame = self.document.frame
@@ -31,18 +33,23 @@ class ArithmeticPanel(DrawnPanel):
             page.say(frame.result.sentence)
             return
         top, update, data = (page.height - self.least_size()[1]) / 2, state.last, frame.scene.data
-        page.formula(page.width - MARGIN - 280, top + 26, _formula(update.rule if update else state.rule))
+        page.formula(page.width - MARGIN - 240, top + 26, _formula(update.rule if update else state.rule))
         _heading(page, state, data, top + 26)
         page.rule(MARGIN, top + 42, page.width - MARGIN, top + 42)
         if update is None:
-            page.say("No step has been taken yet. Take one, and its arithmetic appears here.", top + 42)
+            hint = "" if page.is_figure else " Take one, and its arithmetic appears here."
+            page.say(f"No step has been taken yet.{hint}", top + 42)
             return
-        if data.is_two_class:
-            (_online if update.sample else _batch)(page, update, top + 76)
-            _equation(page, update, page.width - MARGIN - 500, top + 76)
+        is_narrow = page.width < SIDE_BY_SIDE
+        if not data.is_two_class:
+            _by_class(page, update, data, top + 64, is_narrow)
+        elif is_narrow:
+            (_online if update.sample else _batch)(page, update, top + 66, is_narrow)
+            _equation(page, update, page.width / 2 - 240, top + 116)
         else:
-            _by_class(page, update, data, top + 64)
-        page.note(MARGIN, top + self.least_size()[1] - 12, _remark(update, page.is_figure), key="remark")
+            (_online if update.sample else _batch)(page, update, top + 80, is_narrow)
+            _equation(page, update, page.width - MARGIN - 516, top + 80)
+        page.note(MARGIN, top + self.least_size()[1] - 10, _remark(update, page.is_figure), key="remark")
 
 
 def _shown(value: float, scale: float = 0.0, digits: int = DIGITS) -> str:
@@ -85,12 +92,10 @@ def _heading(page: Page, state: RunState, data: Dataset, baseline: float) -> Non
     page.entry(x, baseline, class_symbol(page.theme, sample.label), text, 13, "sample")
 
 
-def _online(page: Page, update: Update, y: float) -> None:
+def _online(page: Page, update: Update, y: float, is_narrow: bool) -> None:
     sample = update.sample
     assert sample
     g, t, error = float(sample.g[0]), float(sample.teacher[0]), float(sample.error[0])
-    page.text(page.formula(MARGIN, y, "input") + 7, y, _tuple(sample.x), key="x")
-    page.text(page.formula(MARGIN, y + 28, "output") + 7, y + 28, _shown(g), bold=True, key="g")
     pairs = zip(update.old[0].tolist(), sample.x.tolist(), strict=True)
     products = " + ".join(f"{_factor(w, 4)}·{_factor(entry, 4)}" for w, entry in pairs)
     if update.rule.learner == "perceptron":
@@ -98,18 +103,35 @@ def _online(page: Page, update: Update, y: float) -> None:
         working = f"t = {_shown(t)}: g is {why}"
     else:
         name, working = "error", f"= {_shown(g)} − {_factor(t)}"
-    page.text(page.formula(MARGIN, y + 76, name) + 7, y + 76, _shown(error, abs(t)), bold=True, key="error")
-    for baseline, text, key in ((y + 48, f"= {products}", "products"), (y + 96, working, "working")):
-        size = fitting(text, page.width - 2 * MARGIN - 545, 12)
-        page.text(MARGIN + 14, baseline, text, size, page.theme.muted, key=key)
+    parts = [
+        ("input", _tuple(sample.x), "x", "", ""),
+        ("output", _shown(g), "g", f"= {products}", "products"),
+        (name, _shown(error, abs(t)), "error", working, "working"),
+    ]
+    if is_narrow:
+        places = [(MARGIN, y, 0.0), (206, y, page.width - 450), (page.width - 226, y, 200)]
+    else:
+        places = [(MARGIN, y + down, page.width - 2 * MARGIN - 560) for down in (0, 28, 76)]
+    for (formula, value, key, why, why_key), (x, baseline, room) in zip(parts, places, strict=True):
+        end = page.formula(x, baseline, formula) + 7
+        page.text(
+            end,
+            baseline,
+            value,
+            13 if why else fitting(value, 136 if is_narrow else room),
+            bold=bool(why),
+            key=key,
+        )
+        page.text(x + 14, baseline + 20, why, fitting(why, room, 12), page.theme.muted, key=why_key)
 
 
-def _batch(page: Page, update: Update, y: float) -> None:
+def _batch(page: Page, update: Update, y: float, is_narrow: bool) -> None:
     is_perceptron = update.rule.learner == "perceptron"
-    page.formula(MARGIN, y, f"cost_{update.rule.learner}")
+    end = page.formula(MARGIN, y + 4 * is_narrow, f"cost_{update.rule.learner}")
     error = "eₚ is −t at a point that is wrong, and 0 at any other" if is_perceptron else "eₚ = g(xₚ) − tₚ"
     text = f"The gradient of J is the sum, not the mean, of eₚ·(1, x₁, x₂) over the points.\nHere {error}."
-    page.paragraph(QRectF(MARGIN, y + 22, 290, 80), text, 13)
+    box = QRectF(end + 24, y - 16, 500, 40) if is_narrow else QRectF(MARGIN, y + 22, 290, 80)
+    page.paragraph(box, text, 13)
 
 
 def _equation(page: Page, update: Update, x: float, y: float) -> None:
@@ -126,9 +148,9 @@ def _equation(page: Page, update: Update, x: float, y: float) -> None:
 
     def scalar(caption: str, text: str, key: str) -> None:
         nonlocal x
-        page.note(x + 33, y, caption, "centre")
-        page.text(x + 33, middle, text, fitting(text, 72), align="centre", key=key)
-        x += 66
+        page.note(x + 37, y, caption, "centre")
+        page.text(x + 37, middle, text, fitting(text, 72), align="centre", key=key)
+        x += 74
 
     x = _vector(page, x, y, "old weights", update.old[0], "old")
     sign("−")
@@ -161,7 +183,7 @@ def _vector(
     return x + VECTOR
 
 
-def _by_class(page: Page, update: Update, data: Dataset, y: float) -> None:
+def _by_class(page: Page, update: Update, data: Dataset, y: float, is_narrow: bool) -> None:
     """A line for each class's discriminant."""
     sample, rate = update.sample, "ρ/‖x‖²" if _is_normalised(update.rule) else "ρ"
     old, gradients, new = (
@@ -172,10 +194,13 @@ def _by_class(page: Page, update: Update, data: Dataset, y: float) -> None:
         for caption, key, values in (("g(x)", "g", sample.g), ("t", "t", sample.teacher)):
             columns.append((caption, key, 34.0 if key == "t" else 74.0, _entries(values, 4)))
         columns.append(("error e", "error", 74.0, _entries(sample.error, 4)))
-    columns.append(
-        (f"d = e × {_tuple(sample.x, 4)}" if sample else "summed gradient d", "gradient", 190.0, gradients)
-    )
-    columns.append((f"old − {rate}·d, with {rate} = {brief(update.rate, 4)}", "new", 220.0, new))
+    step = f"{rate} = {brief(update.rate, 4)}"
+    if sample and is_narrow:
+        columns.append((f"old − {rate}·e·(1, x₁, x₂), {step}", "new", 220.0, new))
+    else:
+        caption = f"d = e × {_tuple(sample.x, 4)}" if sample else "summed gradient d"
+        columns.append((caption, "gradient", 190.0, gradients))
+        columns.append((f"old − {rate}·d, with {step}", "new", 220.0, new))
     x, spare = (
         MARGIN + 84.0,
         (page.width - 2 * MARGIN - 84 - sum(column[2] for column in columns)) / len(columns),

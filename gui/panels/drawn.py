@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from core.arrays import Floats
@@ -23,6 +23,8 @@ from .study import Study
 
 Answer = TypeVar("Answer")
 REACH = 9
+NARROW, ROOMY = 700, 920
+"""The width that a presentation leaves a page, and the width past which a page may be magnified."""
 STALE = "These numbers are out of date. Updating…"
 
 
@@ -36,7 +38,8 @@ def paint_page(
     growth: float = 1.0,
 ) -> Page:
     """At the theme's scale, or as much smaller as it takes to fit."""
-    zoom = max(min(growth * theme.scale, area.width() / least_size[0], area.height() / least_size[1]), 0.01)
+    wanted = min(max(area.width() / ROOMY, theme.scale), growth * theme.scale)
+    zoom = max(min(wanted, area.width() / least_size[0], area.height() / least_size[1]), 0.01)
     page = Page(
         painter, replace(theme, scale=1.0), area.width() / zoom, area.height() / zoom, zoom, is_figure
     )
@@ -78,7 +81,7 @@ class DrawnPanel(Panel):
         document.interrupted.connect(self._let_go)
 
     def least_size(self) -> tuple[float, float]:
-        return 760, 210
+        return NARROW, 210
 
     def ask(self) -> None:
         """Put the view's questions about `document.frame` to its studies."""
@@ -159,8 +162,24 @@ class DrawnPanel(Panel):
                 box = QRectF(self._controls.geometry())
                 page.controls = QRectF(box.topLeft() / page.zoom, box.size() / page.zoom)
         self.draw(page)
+        if self.hasFocus() and not page.is_figure:
+            page.painter.setPen(QColor(page.theme.accent))
+            page.painter.setBrush(Qt.BrushStyle.NoBrush)
+            for spot in page.spots:
+                if spot.is_chosen:
+                    page.painter.drawRoundedRect(spot.box, 4, 4)
         if self.is_stale and not page.texts.get("sentence", "").startswith("Working"):
             mark_stale(page, self._progress)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = {Qt.Key.Key_Up.value: -1, Qt.Key.Key_Down.value: 1}.get(event.key())
+        choices = [spot for spot in self.page.spots if spot.is_chosen is not None] if self.page else []
+        place = next((place for place, spot in enumerate(choices) if spot.is_chosen), 0)
+        if step and choices and (choose := choices[(place + step) % len(choices)].pressed):
+            choose()
+            self.repaint()
+        else:
+            event.ignore()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton:

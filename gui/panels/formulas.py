@@ -19,6 +19,10 @@ def formula(name: str, colour: str) -> QSvgRenderer:
     return QSvgRenderer(svg.replace(b"<svg ", paint.encode(), 1))
 
 
+def formula_width(name: str) -> float:
+    return formula(name, "black").viewBoxF().width()
+
+
 @lru_cache(maxsize=128)
 def formula_bitmap(name: str, colour: str, zoom: float) -> QPixmap:
     """The screen draws a formula on every frame, and its outlines are slow to fill."""

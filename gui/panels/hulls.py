@@ -16,7 +16,7 @@ from ..canvas.picture import Picture
 from ..canvas.symbols import class_symbol
 from ..document import Document
 from .chart import GUTTER, Chart, Scale
-from .drawn import DrawnPanel
+from .drawn import NARROW, DrawnPanel
 from .hull_study import ask_for_hulls, hull_study
 from .page import MARGIN, Page, Spot, fitting, shortened, text_width
 
@@ -32,7 +32,7 @@ class HullsPanel(DrawnPanel):
         self.watch(self._hulls)
 
     def least_size(self) -> tuple[float, float]:
-        return 800, 225
+        return NARROW, 225
 
     def ask(self) -> None:
         ask_for_hulls(self._hulls, self.document.frame)

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPen
 
 from core.arrays import Floats
@@ -37,6 +37,7 @@ class LossesPanel(DrawnPanel):
         self._losses = self.study(losses, pause_ms=30)
         self._choice: tuple[str | None, str] | None = None
         """The method's own loss, and the one that the user chose to see the points on in its place."""
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def ask(self) -> None:
         frame = self.document.frame
@@ -97,7 +98,8 @@ class LossesPanel(DrawnPanel):
             y += pitch
             box = QRectF(left - 7, y - 17, right - left + 14, pitch)
             choose = partial(setattr, self, "_choice", (answer.active, loss.name))
-            page.spots.append(Spot(box, tip="Click to put the points on this curve", pressed=choose))
+            tip = "Click to put the points on this curve"
+            page.spots.append(Spot(box, tip=tip, pressed=choose, is_chosen=loss.name == chosen))
             if loss.name == chosen:
                 page.shade(box, theme.wash(theme.ink, 0.06))
             stroke = _stroke(page, place, loss.name, loss.name == chosen)

@@ -35,6 +35,8 @@ class Spot:
     pressed: Callable[[], object] | None = None
     dragged: Callable[[Floats], object] | None = None
     wheeled: Callable[[Floats, float], object] | None = None
+    is_chosen: bool | None = None
+    """Not None for one of a list of choices, which the arrow keys go through."""
 
 
 @dataclass
@@ -69,9 +71,12 @@ class Page:
         key: str = "",
     ) -> float:
         """Returns where it ends."""
-        width = text_width(text, size, bold)
+        font = self.theme.font(size, bold) if self.is_figure else _font(size, bold)
+        width = (
+            QFontMetricsF(font).horizontalAdvance(text) if self.is_figure else text_width(text, size, bold)
+        )
         left, painter = x - width * _SHIFTS[align], self.painter
-        painter.setFont(_font(size, bold))
+        painter.setFont(font)
         painter.setPen(_ink(colour or self.theme.ink))
         if self.is_figure:
             painter.drawText(QPointF(left, baseline), text)
@@ -90,7 +95,7 @@ class Page:
         self, box: QRectF, text: str, size: float = NOTE, key: str = "", align: Align = "left"
     ) -> None:
         flags = Qt.AlignmentFlag.AlignCenter if align == "centre" else Qt.AlignmentFlag.AlignTop
-        self.painter.setFont(_font(size, False))
+        self.painter.setFont(self.theme.font(size))
         self.painter.setPen(self.theme.muted)
         self.painter.drawText(box, flags | Qt.TextFlag.TextWordWrap, text)
         if key:

@@ -15,10 +15,11 @@ from ..canvas.strokes import pen
 from ..canvas.symbols import Symbol
 from ..document import Document
 from .chart import GUTTER, Chart, Scale, log_scale, scale_from_zero
-from .drawn import DrawnPanel
+from .drawn import NARROW, DrawnPanel
 from .page import MARGIN, NOTE, Page, shortened
 
 CHARTS = 5
+LEAST_PITCH = 166
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class PathPanel(DrawnPanel):
         self._path = self.study(path_and_reading, pause_ms=80)
 
     def least_size(self) -> tuple[float, float]:
-        return 860, 230
+        return NARROW, 230
 
     def ask(self) -> None:
         self._path.ask(self.document.frame.scene)
@@ -72,12 +73,14 @@ class PathPanel(DrawnPanel):
             return
         (path, reading), theme, settings = answer, page.theme, self.document.scene.svm
         every, here = _series(path), {each.name: each for each in _series(reading)} if reading else {}
-        pitch = (page.width - MARGIN - 4) / CHARTS
-        lefts = [4 + pitch * index + GUTTER for index in range(CHARTS)]
-        _group(page, lefts[0], lefts[2] + pitch - GUTTER, "Capacity", "a large C narrows the margin")
+        # A narrow page goes without the count of support vectors.
+        shown = range(CHARTS) if page.width >= CHARTS * LEAST_PITCH + MARGIN else (0, 1, 3, 4)
+        pitch = (page.width - MARGIN - 4) / len(shown)
+        lefts = {index: 4 + pitch * place + GUTTER for place, index in enumerate(shown)}
+        _group(page, lefts[0], lefts[3] - GUTTER, "Capacity", "a large C narrows the margin")
         _group(page, lefts[3], lefts[4] + pitch - GUTTER, "Empirical risk", "and fits these points better")
         across = Scale(float(path.C[0]), max(float(path.C[-1]), 1.01 * float(path.C[0])), "C", log=True)
-        for index, chart in enumerate(self.charts):
+        for index in shown:
             box = QRectF(lefts[index], 70, pitch - GUTTER, page.height - 70 - 44)
             own = [each for each in every if each.chart == index]
             values = np.concatenate([each.values for each in own])
@@ -87,7 +90,7 @@ class PathPanel(DrawnPanel):
                 if index < 2
                 else scale_from_zero(values, unit == "count", unit * (unit == "%"))
             )
-            plot = chart.draw(page, box, across, up)
+            plot = self.charts[index].draw(page, box, across, up)
             plot.on_drag(lambda place: self._set_c(float(place[0])), "Drag to set C")
             with plot.inside(5):
                 if settings.margin != "hard":

@@ -7,12 +7,21 @@ from core.scene import SvmSettings
 from core.studies import Terms, terms
 
 from ..document import Document
-from .drawn import DrawnPanel
+from .drawn import NARROW, DrawnPanel
+from .formulas import formula_width
 from .page import MARGIN, Page, Spot, fitting, text_width
 from .study import QUICK_POINTS
 
-WIDTH, HEIGHT = 860, 236
+HEIGHT = 232
+GAP = 26
 CELL = 76
+LEAST_COLUMN = 200
+HEADINGS = ("Primal", "Lagrangian", "Dual")
+INDENTS = (0, 14, 0)
+"""Of each form's second line. The Lagrangian's carries on from its first."""
+
+Form = tuple[list[str], list[str]]
+"""The formulas on its two lines."""
 
 
 class ProblemPanel(DrawnPanel):
@@ -23,7 +32,7 @@ class ProblemPanel(DrawnPanel):
         self._terms = self.study(terms)
 
     def least_size(self) -> tuple[float, float]:
-        return WIDTH, HEIGHT
+        return NARROW, HEIGHT
 
     def ask(self) -> None:
         frame = self.document.frame
@@ -31,34 +40,55 @@ class ProblemPanel(DrawnPanel):
 
     def draw(self, page: Page) -> None:
         settings = self._terms.scene.svm if self._terms.answer else self.document.scene.svm
-        top, spare = (page.height - HEIGHT) / 2, (page.width - WIDTH) / 3
-        lefts = MARGIN, MARGIN + 236 + spare, MARGIN + 486 + 2 * spare
-        _forms(page, settings, lefts, top)
+        top, forms = (page.height - HEIGHT) / 2, _formulas(settings)
+        lefts, size = _columns(forms, page.width)
+        _forms(page, settings, forms, lefts, top, size)
         for left in lefts[1:]:
-            page.rule(left - 14, top + 10, left - 14, top + 144)
+            page.rule(left - GAP / 2, top + 10, left - GAP / 2, top + 144)
         page.rule(MARGIN, top + 154, page.width - MARGIN, top + 154)
         if answer := self.answer(page, self._terms, top + 154):
-            _values(page, answer, lefts, top + 118)
+            _values(page, answer, lefts, top + 118, CELL * size)
             _sums(page, answer, settings, top + 179)
 
 
-def _forms(page: Page, settings: SvmSettings, lefts: tuple[float, float, float], top: float) -> None:
+def _formulas(settings: SvmSettings) -> list[Form]:
     margin, space = settings.margin, "kernel" if settings.kernel else "linear"
-    for left, heading in zip(lefts, ("Primal", "Lagrangian", "Dual"), strict=True):
+    ridge = ["dual_ridge"] if margin == "l2" else []
+    return [
+        ([f"primal_{margin}"], [f"primal_{margin}_2"]),
+        ([f"lagrangian_{margin}"], [f"lagrangian_{'hard' if margin == 'hard' else 'soft'}_2"]),
+        ([f"dual_{space}", *ridge], ["dual_l1_2" if margin == "l1" else "dual_2"]),
+    ]
+
+
+def _columns(forms: list[Form], width: float) -> tuple[list[float], float]:
+    """Where each form starts, and how much smaller the formulas must be to stand side by side."""
+    widths = [
+        max(
+            LEAST_COLUMN,
+            *(indent + sum(map(formula_width, line)) for indent, line in zip((0, last), form, strict=True)),
+        )
+        for form, last in zip(forms, INDENTS, strict=True)
+    ]
+    room = width - 2 * MARGIN - 2 * GAP
+    size = min(room / sum(widths), 1.0)
+    pitches = [size * each + GAP + (room - size * sum(widths)) / 3 for each in widths]
+    return [MARGIN + sum(pitches[:place]) for place in range(3)], size
+
+
+def _forms(
+    page: Page, settings: SvmSettings, forms: list[Form], lefts: list[float], top: float, size: float
+) -> None:
+    f = "f_kernel" if settings.kernel else "f_linear"
+    page.formula(lefts[0] + 56, top + 22, f, 0.85 * size, page.theme.muted)
+    for left, heading, form, indent in zip(lefts, HEADINGS, forms, INDENTS, strict=True):
         page.text(left, top + 22, heading, bold=True)
-    page.formula(lefts[0] + 56, top + 22, f"f_{space}", 0.85, page.theme.muted)
-    first, second = top + 55, top + 86
-    page.formula(lefts[0], first, f"primal_{margin}")
-    page.formula(lefts[0], second, f"primal_{margin}_2")
-    page.formula(lefts[1], first, f"lagrangian_{margin}")
-    page.formula(lefts[1] + 14, second, f"lagrangian_{'hard' if margin == 'hard' else 'soft'}_2")
-    end = page.formula(lefts[2], first, f"dual_{space}")
-    if margin == "l2":
-        page.formula(end + 3, first, "dual_ridge")
-    page.formula(lefts[2], second, "dual_l1_2" if margin == "l1" else "dual_2")
+        for x, baseline, line in ((left, top + 55, form[0]), (left + indent * size, top + 86, form[1])):
+            for name in line:
+                x = page.formula(x, baseline, name, size) + 3
 
 
-def _values(page: Page, answer: Terms, lefts: tuple[float, float, float], top: float) -> None:
+def _values(page: Page, answer: Terms, lefts: list[float], top: float, cell: float) -> None:
     """Under each form, its terms and what they come to."""
     found = {readout.key: readout for readout in answer.readouts}
     sums = (
@@ -68,17 +98,17 @@ def _values(page: Page, answer: Terms, lefts: tuple[float, float, float], top: f
     )
     for left, parts in zip(lefts, sums, strict=True):
         for place, (sign, key) in enumerate(part for part in parts if part[1] in found):
-            x = left + CELL * place
+            x = left + cell * place
             page.text(x - 15, top + 20, sign, colour=page.theme.muted)
-            _value(page, x, top, found[key], is_total=sign == "=")
+            _value(page, x, top, cell, found[key], is_total=sign == "=")
 
 
-def _value(page: Page, x: float, top: float, readout: Readout, is_total: bool) -> None:
+def _value(page: Page, x: float, top: float, cell: float, readout: Readout, is_total: bool) -> None:
     page.note(x, top, readout.name)
-    size = fitting(readout.text, CELL - 17, 14)
+    size = fitting(readout.text, cell - 17, 14)
     colour = page.theme.accent if is_total else ""
     page.text(x, top + 20, readout.text, size, colour, is_total, key=readout.key)
-    page.spots.append(Spot(QRectF(x, top - 14, CELL - 16, 40), tip=readout.meaning))
+    page.spots.append(Spot(QRectF(x, top - 14, cell - 16, 40), tip=readout.meaning))
 
 
 def _lines(parts: tuple[str, ...], size: int, room: float) -> int:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtGui import QColor
 
 from core.arrays import Indices
 from core.studies import MARGIN_MEANING, Score, Scoreboard, scoreboard
@@ -12,7 +12,6 @@ from core.text import number
 from ..canvas.strokes import pen
 from ..canvas.symbols import class_symbol, draw_symbol
 from ..document import Document
-from ..guard import guarded
 from ..widgets import Segments
 from .drawn import DrawnPanel
 from .page import MARGIN, NOTE, Page, Spot, fitting, shortened, text_width
@@ -22,7 +21,6 @@ PITCH = 24
 COLUMN = 118
 
 
-@guarded
 class ScoresPanel(DrawnPanel):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -55,13 +53,6 @@ class ScoresPanel(DrawnPanel):
 
     def live_part(self) -> object:
         return None
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        step = {Qt.Key.Key_Up.value: -1, Qt.Key.Key_Down.value: 1}.get(event.key())
-        if step and self._rows:
-            self._choose(self._rows[(self._chosen_place + step) % len(self._rows)])
-        else:
-            event.ignore()
 
     def _choose(self, row: Score) -> None:
         self._chosen = row.kind, row.index
@@ -107,8 +98,9 @@ class ScoresPanel(DrawnPanel):
         for place, row in enumerate(board.rows):
             box = QRectF(MARGIN - 6, 39 + pitch * place, right - MARGIN + 10, pitch)
             y = box.center().y() + 4.5
-            page.spots.append(Spot(box, tip=row.note or row.name, pressed=partial(self._choose, row)))
-            if place == self._chosen_place:
+            choose, is_chosen = partial(self._choose, row), place == self._chosen_place
+            page.spots.append(Spot(box, tip=row.note or row.name, pressed=choose, is_chosen=is_chosen))
+            if is_chosen:
                 page.shade(box, theme.wash(theme.accent, 0.12))
             if row.kind == "current":
                 page.rule(MARGIN - 1, y - 4.5, MARGIN + 15, y - 4.5, pen(theme.ink, theme.width(2.2)))

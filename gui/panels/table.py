@@ -34,7 +34,7 @@ class TablePanel(Panel):
         super().__init__(document)
         self.model = PointsModel(document)
         self.view = PointsView(document, self.model)
-        self.view.setAccessibleName("Table of points")
+        describe(self.view, "Table of points", "Type over a coordinate or a class. Click a heading to sort")
         self._order: Study[Indices] = Study(self, sorted_rows, pause_ms=30)
         self._text: Study[str] = Study(self, table_text)
         self.studies += [self._order, self._text]

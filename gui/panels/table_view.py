@@ -70,6 +70,8 @@ class PointsView(QTableView):
         self._sized: object = None
         self.setModel(model)
         self.setMouseTracking(True)
+        # Outside a cell's editor, Tab must lead out of the table.
+        self.setTabKeyNavigation(False)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)

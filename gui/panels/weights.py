@@ -20,7 +20,7 @@ from ..document import Document
 from ..theme import faded
 from ..widgets import Segments, describe
 from .chart import GUTTER, Chart, Plot, Scale
-from .drawn import DrawnPanel
+from .drawn import NARROW, DrawnPanel
 from .page import MARGIN, NOTE, Mark, Page, shortened, text_width
 from .timeline import Timeline
 
@@ -55,7 +55,7 @@ class WeightsPanel(DrawnPanel):
         self.add_controls(self._pairs, self._thirds, self._classes)
 
     def least_size(self) -> tuple[float, float]:
-        return 700, 215 if self.document.frame.scene.data.is_two_class else 250
+        return NARROW, 215 if self.document.frame.scene.data.is_two_class else 250
 
     def ask(self) -> None:
         frame = self.document.frame

@@ -1,5 +1,7 @@
 """Widrow-Hoff under the user's hand."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -108,3 +110,11 @@ def test_space_presses_a_button_that_has_the_focus(user):
     user.control("Batch").setFocus()
     user.key("Space")
     assert user.scene.run.rule.mode == "batch" and not user.window.player.is_playing
+
+
+def test_uneven_units_are_offered_their_cure(user):
+    data = user.scene.data
+    user.begin_with(user.scene.with_data(replace(data, X=data.X * (1, 1e4))).with_method("widrow_hoff"))
+    assert user.result.run.condition > 1e8
+    user.push("Too slow? Standardise the inputs")
+    assert user.scene.run.rule.standardise and user.result.run.condition < 10

@@ -38,9 +38,10 @@ def draw_scales(painter: QPainter, picture: Picture) -> None:
     painter.setFont(theme.font(13, bold=True))
     painter.setPen(QColor(theme.ink))
     metrics = QFontMetricsF(painter.font())
+    shares = 0.35, 0.25 if "legend" in picture.layers else 0.9
     across, up = (
-        metrics.elidedText(name, Qt.TextElideMode.ElideRight, width / 5)
-        for name in picture.scene.data.axis_names
+        metrics.elidedText(name, Qt.TextElideMode.ElideRight, width * share)
+        for name, share in zip(picture.scene.data.axis_names, shares, strict=True)
     )
     name_starts = width - gap - metrics.horizontalAdvance(across)
     painter.drawText(QPointF(name_starts, height - gap), across)

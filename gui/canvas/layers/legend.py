@@ -18,19 +18,22 @@ def draw_legend(painter: QPainter, picture: Picture) -> None:
     metrics = QFontMetricsF(painter.font())
     pad, key, line = 9 * scale, 21 * scale, 22 * scale
     # The first label on the plane is the name of the upright axis.
-    left = picture.tags[0].right() + 8 * scale
-    x = y = 0.0
-    placed, widths = [], {}
+    left = x = picture.tags[0].right() + 8 * scale
+    y = 6 * scale
+    placed, backs = [], {}
     for mark, text in [*_classes(picture, metrics), *picture.legend]:
         width = key + metrics.horizontalAdvance(text)
-        if x and left + x + width + 3 * pad > picture.viewport.width:
-            x, y = 0.0, y + line
-        placed.append((mark, text, left + pad + x, 6 * scale + y + line / 2))
-        widths[y], x = x + width, x + width + 14 * scale
+        if x > left and x + width + 3 * pad > picture.viewport.width:
+            # Below that name, only the axis's numbers are in the way.
+            left = x = min(left, 60 * scale)
+            y += line
+        placed.append((mark, text, x + pad, y + line / 2))
+        backs[y] = QRectF(left, y, x - left + width + 2 * pad, line)
+        x += width + 14 * scale
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(faded(theme.paper, 0.86))
-    for y, width in widths.items():
-        painter.drawRoundedRect(QRectF(left, 6 * scale + y, width + 2 * pad, line), 5, 5)
+    for back in backs.values():
+        painter.drawRoundedRect(back, 5, 5)
     for mark, text, x, y in placed:
         if isinstance(mark, Symbol):
             draw_symbol(painter, mark, x + 7.5 * scale, y)

@@ -11,9 +11,11 @@ from sklearn.datasets import load_svmlight_file
 from sklearn.svm import SVC
 
 from core import Dataset, Scene
+from core.presets import opening_scene
 from gui.appearance import appearance
 from gui.files.animation import FRAMES, scenes_of
 from gui.files.drawing import draw_plane
+from gui.files.linked import draw_view
 from gui.files.style import Style
 from gui.panels import PANELS
 from gui.theme import DARK, LIGHT
@@ -163,3 +165,24 @@ def test_frames_go_from_the_start_to_the_step_in_hand(last):
     steps = [each.run.step for each in scenes_of(scene)]
     assert steps == sorted(set(steps))
     assert (steps[0], steps[1], steps[-1], len(steps)) == (0, 1, last, min(last + 1, FRAMES))
+
+
+@pytest.mark.parametrize("view", [None, "arithmetic"])
+def test_every_character_of_a_pdf_can_be_extracted(view):
+    scene, style = opening_scene().with_method("widrow_hoff").at_step(3), Style("pdf")
+    if view:
+        pdf, _ = draw_view(scene, next(spec for spec in PANELS if spec.key == view), style)
+    else:
+        pdf = draw_plane(scene, None, style)
+    # Each font lists the characters of its glyphs, with 0000 or a private one where it has none.
+    maps = re.findall(rb"^<\w{4}> <\w{4}> \[(.*)\]", pdf, re.MULTILINE)
+    codes = {int(code, 16) for each in maps for code in re.findall(rb"<(\w{4})>", each)}
+    assert ord("(") in codes and not any(code == 0 or 0xE000 <= code < 0xF900 for code in codes)
+
+
+def test_an_exported_view_holds_no_hint_for_the_screen():
+    spec = next(spec for spec in PANELS if spec.key == "arithmetic")
+    for step in (0, 1):
+        svg, _ = draw_view(opening_scene().with_method("widrow_hoff").at_step(step), spec, Style("svg"))
+        words = " ".join(texts(svg))
+        assert f"Step {step}" in words and "Take one" not in words and "press N" not in words

@@ -1,0 +1,71 @@
+"""Small screens, long names and large type leave nothing clipped or out of reach."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QScreen
+
+from core.dataset import Dataset
+from core.presets import opening_scene
+from core.scene import Scene
+from gui.appearance import appearance
+from gui.canvas.layers import legend
+
+from .files.dialogs import dialog, drop, press
+from .panels.views import settled
+
+
+def eight_long_names():
+    data = Dataset.of([(k, k % 3) for k in range(8)], range(8))
+    names = tuple(f"A penguin of the island {k}" for k in range(8))
+    return Scene(replace(data, class_names=names)).with_method("fisher").fitted()
+
+
+def test_the_toolbar_keeps_its_buttons_and_its_hint(user):
+    toolbar, redo = user.window.toolbar, user.window.commands.actions["redo"]
+    for scene, width in ((opening_scene(), 960), (eight_long_names(), 1280)):
+        user.window.resize(width, 540)
+        user.begin_with(scene)
+        user.settle()
+        assert toolbar.button(redo).isVisible() and toolbar.hint.isVisible() and toolbar.hint.fits
+    assert "island 7" in toolbar.button(toolbar.classes[7]).toolTip()
+
+
+def test_a_legend_of_several_lines_covers_no_point(user, monkeypatch):
+    keys = []
+    monkeypatch.setattr(legend, "draw_symbol", lambda painter, symbol, x, y: keys.append(y))
+    user.begin_with(eight_long_names().with_view(equal_axes=False, panel="table"))
+    highest = user.plane.stage.viewport.pixels(user.scene.data.X)[:, 1].min()
+    assert len(set(keys)) > 1 and highest > max(keys) + 16
+
+
+def test_dialogs_fit_a_small_screen(user, tmp_path, monkeypatch):
+    monkeypatch.setattr(QScreen, "availableSize", lambda screen: QSize(960, 540))
+    (path := tmp_path / "points.csv").write_text("x,y,class\n0,0,a\n1,1,b\n")
+    for show, leave in ((lambda: drop(user, path), "Cancel"), (lambda: user.command("keys"), "Close")):
+        show()
+        assert dialog(user).width() <= 960 and dialog(user).height() <= 510
+        press(user, leave)
+
+
+def test_the_views_are_as_large_as_the_rest_of_a_presentation(user):
+    user.key("F5")
+    user.window.showNormal()
+    user.window.resize(1280, 720)
+    user.settle()
+    appearance().set_scale(1.3)
+    user.window.splitter.setSizes([360, 360])
+    for method, view in (("svm", "problem"), ("svm", "path"), ("widrow_hoff", "arithmetic")):
+        user.begin_with(opening_scene().with_method(method).with_view(panel=view))
+        assert user.window.drawer.width() < 930 and settled(user).page.zoom == 1.3
+
+
+def test_a_new_method_scrolls_its_controls_into_sight(user):
+    user.window.resize(1280, 400)
+    user.settle()
+    bar = user.window.column.verticalScrollBar()
+    bar.setValue(bar.maximum())
+    assert bar.value() > 0
+    user.key("2")
+    user.settle()
+    assert bar.value() == 0 < bar.maximum()
