@@ -69,6 +69,9 @@ class FeatureSpace:
         features = self.features.take(rows, axis=1)
         return features.T @ features, self.w @ features
 
+    def longest_walk(self, count: int) -> int:
+        return 5 + 200_000 // count
+
     def face(self, problem: Problem, rows: Indices, beta: Floats) -> Face:
         face = FeatureFace(self, problem, rows, beta)
         return LeastSquaresFace(face) if problem.ridge and not self.series and len(rows) > 8 else face

@@ -76,6 +76,7 @@ def _fit(features: Floats, y: Floats, stiffness: Floats, capped: bool, final: bo
     else:
         sample = features[:, ::STRIDE].copy(), y[::STRIDE].copy()
         ramp, sampled = _fit(*sample, stiffness / STRIDE, capped, final=False)
+        # The sample's line is off by about 1/√(its support vectors), so that many points are in doubt.
         keep = int(8 * size + (3 if capped else 6) * math.sqrt(size * np.count_nonzero(sampled > 0)))
     slack = ramp.slack(features, y)
     for _ in range(8):
@@ -121,22 +122,24 @@ class _Smooth:
     def narrowed(self, ramp: Ramp, final: bool) -> Ramp:
         """Minimise, narrow the ramp, and repeat until few points are on it."""
         size, before = len(ramp.v), math.inf
-        while True:
+        for _ in range(MOST_STEPS):
             ramp, position = self.minimised(ramp, roughly=ramp.capped or not final)
             on = (position > 0) & (position < 1)
             count = int(np.count_nonzero(on))
             if final:
+                # If narrowing hardly thins them out, those that remain truly lie on the margin.
                 enough = count <= FEW_ON_RAMP or 0.6 * before < count <= 2 * size or ramp.width < NARROWEST
             else:
                 enough = count <= size + math.sqrt(size * np.count_nonzero(position > 0)) or ramp.width < 0.05
             if enough or not ramp.capped:
-                return self.minimised(ramp, roughly=False)[0] if final and ramp.capped else ramp
+                break
             # Points that tie on the margin must stay on the ramp, so the first step assumes that all do.
             factor, before = NARROWING ** (2 if count == before else 1), count
             ramp = Ramp(ramp.v, ramp.width / factor, True)
             share = np.where(on, 0.5 + factor * (position - 0.5), ramp.share(position))
             step, _ = self.newton_step(ramp, share, self.Z.compress(on, axis=1))
             ramp = Ramp(ramp.v + step, ramp.width, True)
+        return self.minimised(ramp, roughly=False)[0] if final and ramp.capped else ramp
 
     def newton_step(self, ramp: Ramp, share: Floats, on_ramp: Floats) -> tuple[Floats, float]:
         """The step, and how steeply the objective falls along it."""
@@ -147,6 +150,7 @@ class _Smooth:
         return np.asarray(step, float), float(step @ downhill)
 
     def minimised(self, ramp: Ramp, roughly: bool) -> tuple[Ramp, Floats]:
+        """Newton's method at one width. Also returns the near points' positions on the ramp."""
         position = ramp.position(1 - ramp.v @ self.Z)
         share = ramp.share(position)
         for _ in range(MOST_STEPS):

@@ -11,8 +11,6 @@ MANY = 4
 """From this many α out of bounds at once, a leap is tried before the walk."""
 
 MOST_LEAPS = 25
-MOST_TURNS = 100
-"""A longer walk, or one with very many points, is left for the next round to finish."""
 
 
 def polish(problem: Problem, space: Space, beta: Floats, rows: Indices) -> None:
@@ -21,13 +19,13 @@ def polish(problem: Problem, space: Space, beta: Floats, rows: Indices) -> None:
     y = problem.y.take(rows)
     alpha = beta.take(rows) * y
     noise = 16 * EPSILON * float(beta @ problem.y)
-    beta[rows] = _walk(face, y, alpha, problem.upper, noise) * y
+    beta[rows] = _walk(face, y, alpha, problem.upper, noise, space.longest_walk(len(rows))) * y
 
 
-def _walk(face: Face, y: Floats, alpha: Floats, upper: float, noise: float) -> Floats:
+def _walk(face: Face, y: Floats, alpha: Floats, upper: float, noise: float, turns: int) -> Floats:
     """Go towards the solution of the equalities, as far as the first bound, and repeat without that α."""
     free = np.ones(len(y), bool)
-    for turn in range(min(MOST_TURNS, 5 + 200_000 // len(y))):
+    for turn in range(turns):
         report()
         step, endless = face.step(alpha * y, free)
         step *= y

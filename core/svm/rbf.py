@@ -69,6 +69,8 @@ class RbfSpace:
                 self.beta, self.g, self.travelled = np.zeros(len(beta)), np.zeros(len(beta)), 0.0
             self.g = self.g + self._change(beta, self.X)
         self.beta = beta.copy()
+        if np.abs(self.g).max() <= 8 * self.rounding(beta):
+            self.g = np.zeros(len(beta))  # w = 0, and its rounding must not be drawn as a boundary.
         return self.g
 
     def _change(self, beta: Floats, X: Floats) -> Floats:
@@ -121,6 +123,9 @@ class RbfSpace:
                 break
         return sample[:, chosen], factor[: len(chosen), chosen].T, float(error.mean())
 
+    def longest_walk(self, count: int) -> int:
+        return count
+
     def face(self, problem: Problem, rows: Indices, beta: Floats) -> Face:
         X, start = self.X[rows], beta[rows]
         g = self.g[rows] + self._change(beta, X)
@@ -138,7 +143,7 @@ class RbfSpace:
 
     def surface(self, beta: Floats, b: float, stretch: float) -> RbfSurface:
         support = (beta != 0).nonzero()[0]
-        return RbfSurface(self.kernel, self.X[support], stretch * beta[support], stretch * b)
+        return RbfSurface(self.kernel, self.X[support], stretch * self.g.any() * beta[support], stretch * b)
 
     def surface_rounding(self, beta: Floats, b: float) -> float:
         return self.rounding(beta) + EPSILON * abs(b)

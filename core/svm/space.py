@@ -52,6 +52,9 @@ class Space(Protocol):
     def local(self, rows: Indices, beta: Floats) -> tuple[Floats, Floats]:
         """The kernel matrix of those rows, and g at them."""
 
+    def longest_walk(self, count: int) -> int:
+        """How many steps a polish of that many points may take. The next round finishes a longer one."""
+
     def face(self, problem: Problem, rows: Indices, beta: Floats) -> Face: ...
 
     def squared_norm(self, beta: Floats) -> float:

@@ -1,7 +1,5 @@
 """Where the rounds begin: at an earlier fit, or at a first guess."""
 
-from typing import TypeGuard
-
 import numpy as np
 
 from ..arrays import Floats, Indices
@@ -16,20 +14,28 @@ from .space import Space
 from .working_set import largest
 
 
-def has_guess(space: Space) -> TypeGuard[FeatureSpace]:
-    """Whether the features are few enough for Newton's method."""
-    return isinstance(space, FeatureSpace) and len(space.w) < 100
+def is_useful(problem: Problem, space: Space, start: SvmFit) -> bool:
+    """Many support vectors from another kind of problem take longer to put right than to find."""
+    same_kind = (start.kernel, start.margin) == (space.kernel, problem.margin)
+    if isinstance(space, RbfSpace) and isinstance(start.surface, RbfSurface) and not same_kind:
+        # Another γ is still better than nothing.
+        same_kind = start.margin == problem.margin and space.sketch() is None
+    return same_kind or len(start.support) <= 4 * space.working_size
 
 
 def is_far(problem: Problem, space: Space, beta: Floats, standing: Standing, rounds_done: int) -> bool:
     """Whether a fresh guess would be quicker than going on. With few support vectors it never is."""
     many = 4 * space.working_size
-    allowed = 0 if problem.margin == "l1" and len(standing.free) > many else many // 12
-    slow = rounds_done > allowed or standing.count_violators() > many
-    return bool(slow and np.count_nonzero(beta != 0) > many)
+    if isinstance(space, RbfSpace):
+        slow = rounds_done == 12 or (rounds_done == 0 and standing.count_violators() > many)
+    else:
+        allowed = 0 if problem.margin == "l1" and len(standing.free) > many else many // 12
+        slow = rounds_done > allowed or standing.count_violators() > many
+    return bool(slow and np.count_nonzero(beta != 0) > many and space.sketch() is not None)
 
 
 def cold(problem: Problem, space: Space) -> tuple[Floats, Standing]:
+    """A first guess where there is one, and otherwise β = 0."""
     y = problem.y
     small = len(y) <= 2 * space.working_size
     if small or problem.margin == "hard" or (features := space.sketch()) is None:

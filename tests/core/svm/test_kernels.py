@@ -138,3 +138,24 @@ def test_the_lattice_and_the_band_match_the_matrix(gamma):
     np.testing.assert_allclose(Lattice(gamma, X).weighted_sum(weights), K @ weights, rtol=0, atol=5e-14)
     solution = Band(gamma, X, 0.5).solve(weights[:, None])[:, 0]
     np.testing.assert_allclose(K @ solution + 0.5 * solution, weights, atol=1e-6)
+
+
+@pytest.mark.parametrize("kernel", [Rbf(1), Polynomial(3, 1, 1)])
+@pytest.mark.parametrize("n", [1, 9, 300])
+def test_w_is_exactly_zero_if_every_point_has_both_labels(n, kernel):
+    X, y = np.tile(np.random.default_rng(5).standard_normal((n, 2)), (2, 1)), np.repeat([-1, 1], n)
+    for margin in ("l1", "l2"):
+        fit = fit_svm(X, y, margin=margin, C=0.3, kernel=kernel)
+        assert fit.norm == np.ptp(fit.field([-1, 0, 2], [0.5, 1])) == 0
+
+
+@pytest.mark.parametrize("degree", [2, 4, 6])
+@pytest.mark.parametrize("gamma", [0.01, 100])
+def test_one_point_with_both_labels_in_real_units(degree, gamma):
+    """Its two α are C, and up to 10³⁰ times the others, which alone shape the boundary."""
+    X, y = shape("moons", 30, noise=0.15)
+    X, y = 10 * np.vstack([X, X[:1]]) + 170, np.append(y, -y[0])
+    kernel = Polynomial(degree, gamma, 1)
+    prove_in_digits(fit_svm(X, y, margin="l2", kernel=kernel), X, y, tolerance=1e-5)
+    fit, reordered = fit_svm(X, y, kernel=kernel), fit_svm(X[::-1], y[::-1], kernel=kernel)
+    assert_same_line(fit, reordered, X, tolerance=1e-5)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from core.progress import Cancelled, listening
-from core.svm import MAX_KERNEL_POINTS, NotCertified, Polynomial, Rbf, fit_svm, qp, solve, working_set
+from core.svm import MAX_KERNEL_POINTS, NotCertified, Polynomial, Rbf, fit_svm, qp, rounds, working_set
 from core.svm.certificate import certified
 from core.svm.conditions import check
 from core.svm.features import FeatureSpace
@@ -76,7 +76,7 @@ def test_points_that_floats_cannot_tell_apart_are_refused():
 
 
 def test_an_unfinished_answer_is_refused(monkeypatch):
-    monkeypatch.setattr(solve, "MOST_ROUNDS", 1)
+    monkeypatch.setattr(rounds, "MOST_ROUNDS", 1)
     with pytest.raises(NotCertified):
         fit_svm(*shape("spirals", 200), kernel=Rbf(1))
 
