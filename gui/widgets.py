@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QComboBox,
     QFrame,
+    QGridLayout,
     QHBoxLayout,
     QLabel,
     QPushButton,
@@ -58,8 +59,16 @@ def button(text: str, tip: str, pressed: Callable[[], object], role: str = "") -
     result = QPushButton(text, autoDefault=False)
     result.setProperty("role", role)
     result.clicked.connect(lambda: pressed())
-    describe(result, text or tip, tip)
+    describe(result, text.strip() or tip, tip)
     return result
+
+
+def dialog_grid(dialog: QWidget) -> QGridLayout:
+    grid = QGridLayout(dialog)
+    grid.setContentsMargins(18, 18, 18, 14)
+    grid.setHorizontalSpacing(18)
+    grid.setVerticalSpacing(12)
+    return grid
 
 
 def side_by_side(*widgets: QWidget, spacing: int = 5) -> QWidget:

@@ -38,10 +38,10 @@ def add_commands(table: CommandTable, window: QWidget) -> None:
         Command(
             "keys",
             "Keys and gestures",
-            lambda: _show(window, "Keys and gestures", _keys(table), 1200),
+            lambda: _show(window, "Keys and gestures", _keys(table), 1200, 600),
             ("?", "F1"),
         ),
-        Command("about", "About Marginlab", lambda: _show(window, "About Marginlab", about(), 560)),
+        Command("about", "About Marginlab", lambda: _show(window, "About Marginlab", about(), 620, 540)),
     )
 
 
@@ -65,7 +65,7 @@ def _keys(table: CommandTable) -> str:
     return f"<table width=100% cellpadding=6><tr>{cells}</tr></table>"
 
 
-def _show(window: QWidget, title: str, page: str, width: int) -> None:
+def _show(window: QWidget, title: str, page: str, width: int, height: int) -> None:
     dialog = QDialog(window)
     dialog.setWindowTitle(title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -79,5 +79,5 @@ def _show(window: QWidget, title: str, page: str, width: int) -> None:
     layout = QVBoxLayout(dialog)
     layout.addWidget(browser)
     layout.addWidget(buttons)
-    size_within_screen(dialog, width, 660)
+    size_within_screen(dialog, width, height)
     dialog.open()

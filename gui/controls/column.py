@@ -84,22 +84,35 @@ class Column(QScrollArea):
     def unfold(self, fold: str, is_open: bool = True) -> None:
         self._open = self._open | {fold} if is_open else self._open - {fold}
         self.refresh()
-        if inside := [index for index in self._visible if self.rows[index].fold == fold]:
-            last = self._made[inside[-1]][0].widget
-            QTimer.singleShot(30, self, lambda: self.ensureWidgetVisible(last, 0, 14))
+        self._scroll_to([index for index in self._visible if self.rows[index].fold == fold])
 
     def refresh(self) -> None:
-        scene = self._document.scene
+        scene, before = self._document.scene, self._visible
+        self._visible = [
+            index for index, row in enumerate(self.rows) if self._is_wanted(row) and row.when(scene)
+        ]
+        if self._visible != before:
+            self._arrange(set(before))
         if scene.method != self._method:
             # The new method's own controls are at the top.
             self._method = scene.method
             self.verticalScrollBar().setValue(0)
-        visible = [index for index, row in enumerate(self.rows) if self._is_wanted(row) and row.when(scene)]
-        if visible != self._visible:
-            before, self._visible = self._visible, visible
-            self._arrange(set(before))
+        elif self._visible != before and self._only is None:
+            self._scroll_to(
+                [
+                    index
+                    for index in self._visible
+                    if index not in before and self.rows[index].fold in self._open
+                ]
+            )
         for index in self._visible:
             self._made[index][0].refresh(scene)
+
+    def _scroll_to(self, indices: list[int]) -> None:
+        """Once the rows have been laid out."""
+        if indices:
+            last = self._made[indices[-1]][0].widget
+            QTimer.singleShot(30, self, lambda: self.ensureWidgetVisible(last, 0, 14))
 
     def _is_wanted(self, row: Row) -> bool:
         if self._only is None:

@@ -83,22 +83,27 @@ def combo(
     return Field(widget, refresh)
 
 
+def check_box(row: Row, get: Get, clicked: Callable[[bool], object]) -> Field:
+    widget = QCheckBox(row.name)
+    widget.clicked.connect(clicked)
+    describe(widget, row.name, row.tip)
+    return Field(widget, lambda scene: widget.setChecked(bool(get(scene))), True)
+
+
 def switch(get: Get, put: Put) -> Make:
     def make(document: Document, row: Row) -> Field:
-        widget = QCheckBox(row.name)
-        widget.clicked.connect(lambda on: document.edit(row.action, lambda scene: put(scene, on)))
-        describe(widget, row.name, row.tip)
-        return Field(widget, lambda scene: widget.setChecked(bool(get(scene))), True)
+        return check_box(row, get, lambda on: document.edit(row.action, lambda scene: put(scene, on)))
 
     return make
 
 
 def layer_switch(layer: str) -> Make:
     def make(document: Document, row: Row) -> Field:
-        widget = QCheckBox(row.name)
-        widget.clicked.connect(lambda on: document.adjust(lambda scene: scene.showing(layer, on)))
-        describe(widget, row.name, row.tip)
-        return Field(widget, lambda scene: widget.setChecked(layer in scene.view.layers), True)
+        return check_box(
+            row,
+            lambda scene: layer in scene.view.layers,
+            lambda on: document.adjust(lambda scene: scene.showing(layer, on)),
+        )
 
     return make
 

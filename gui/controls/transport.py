@@ -1,7 +1,7 @@
 """The buttons that move a run, and its speed."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QCheckBox, QSizePolicy
+from PySide6.QtWidgets import QSizePolicy
 
 from core.scene import Scene
 from core.text import brief
@@ -10,9 +10,9 @@ from ..appearance import appearance
 from ..document import Document
 from ..icons import icon
 from ..playback import SLOWEST, Player
-from ..widgets import button, describe, label, side_by_side
+from ..widgets import button, label, side_by_side
 from .inputs import LogSlider
-from .rows import Field, Row, over_slider
+from .rows import Field, Row, check_box, over_slider
 
 
 def buttons(player: Player, document: Document, row: Row) -> Field:
@@ -59,7 +59,8 @@ def speed(player: Player, document: Document, row: Row) -> Field:
 
 
 def pace(player: Player, document: Document, row: Row) -> Field:
-    box = QCheckBox(row.name)
-    box.clicked.connect(lambda on: player.set_speed(None if on else player.speed))
-    describe(box, row.name, row.tip)
-    return Field(box, lambda scene: box.setChecked(player.fixed_speed is None), True)
+    return check_box(
+        row,
+        lambda scene: player.fixed_speed is None,
+        lambda on: player.set_speed(None if on else player.speed),
+    )

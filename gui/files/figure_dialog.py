@@ -10,14 +10,13 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFormLayout,
-    QGridLayout,
     QSpinBox,
     QWidget,
 )
 
 from ..appearance import appearance
 from ..theme import THEMES, Theme
-from ..widgets import Segments, describe, label, side_by_side, size_within_screen
+from ..widgets import Segments, describe, dialog_grid, label, side_by_side, size_within_screen
 from .asking import put_first
 from .drawing import Paint
 from .style import LEAST_SIDE, MOST_SIDE, TEXT_SIZES, Style
@@ -68,10 +67,7 @@ class FigureDialog(QDialog):
             role = QDialogButtonBox.ButtonRole.ActionRole if place else QDialogButtonBox.ButtonRole.AcceptRole
             button = buttons.addButton(text, role)
             button.clicked.connect(partial(self._answer, answer))
-        grid = QGridLayout(self)
-        grid.setContentsMargins(18, 18, 18, 14)
-        grid.setHorizontalSpacing(18)
-        grid.setVerticalSpacing(12)
+        grid = dialog_grid(self)
         grid.addWidget(self._thumbnail, 0, 0)
         grid.addWidget(self._form(), 0, 1)
         grid.addWidget(buttons, 1, 0, 1, 2)

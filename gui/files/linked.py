@@ -6,6 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QEventLoop, QTimer
 
+from core.progress import report
 from core.result import Result
 from core.scene import METHOD_NAMES, Scene
 
@@ -58,19 +59,21 @@ def draw_view(scene: Scene, spec: PanelSpec, style: Style) -> tuple[bytes, Resul
         raise ValueError(f"{METHOD_NAMES[scene.method]} has no view “{spec.key}”.")
     start_qt()
     document = Document(scene)
-    _wait_until(lambda: document.solver.is_current)
+    wait_until(lambda: document.solver.is_current)
     panel = spec.make(document)
     try:
         panel.refresh()
-        _wait_until(lambda: panel.is_settled)
+        wait_until(lambda: panel.is_settled)
         return encoded(view(panel, theme_of(style)), style), document.frame.result
     finally:
         panel.rest()
         document.solver.close()
 
 
-def _wait_until(condition: Callable[[], bool]) -> None:
+def wait_until(condition: Callable[[], bool], fraction: float | None = None) -> None:
+    """For a process with no window. `fraction` is the progress to report meanwhile."""
     while not condition():
+        report(fraction)
         loop = QEventLoop()
         QTimer.singleShot(LOOK_MS, loop.quit)
         loop.exec()

@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
-    QGridLayout,
     QHBoxLayout,
     QProgressBar,
     QWidget,
@@ -21,7 +20,7 @@ from core.text import counted
 
 from ..appearance import appearance
 from ..canvas.figure import paint_figure
-from ..widgets import label, size_within_screen
+from ..widgets import dialog_grid, label, size_within_screen
 from ..worker.client import Worker
 from ..worker.wire import Failure
 from .activity import show_fraction
@@ -72,10 +71,7 @@ class TableDialog(QDialog):
         foot.addWidget(self.message, 1)
         foot.addWidget(self._bar)
         foot.addWidget(buttons)
-        grid = QGridLayout(self)
-        grid.setContentsMargins(18, 18, 18, 14)
-        grid.setHorizontalSpacing(18)
-        grid.setVerticalSpacing(12)
+        grid = dialog_grid(self)
         grid.addWidget(self.scatter, 0, 0)
         grid.addWidget(self.rows, 1, 0)
         grid.addWidget(self.choices, 0, 1, 2, 1)

@@ -1,12 +1,10 @@
 """A lesson as a PDF, with vector figures and real text. It is a job for a worker, not for the window."""
 
-import time
-from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QCoreApplication, QRectF
+from PySide6.QtCore import QBuffer, QRectF
 from PySide6.QtGui import QPainter
 
 from core.files.scenes import Contents, Lesson
@@ -16,6 +14,7 @@ from core.scene import Scene, Slide
 from ..document import Document
 from ..files.drawing import plane, start_qt
 from ..files.jobs import write_bytes
+from ..files.linked import wait_until
 from ..panels.drawer import Drawer
 from .notes import unbroken
 from .pages import PRINT, Pages, Paragraph
@@ -33,7 +32,8 @@ def write_handout(scene: Scene, lesson: Lesson, path: Path) -> None:
     with closing(document.solver), closing(Pages(buffer, lesson.title)) as pages:
         for index, slide in enumerate(lesson.slides):
             document.load(Contents(slide.scene))
-            _wait(lambda: _is_settled(document, drawer), index / len(lesson.slides))
+            report(fraction := index / len(lesson.slides))
+            wait_until(lambda: _is_settled(document, drawer), fraction)
             _add_slide(pages, index + 1, slide, document, drawer)
             drawer.rest()
     write_bytes(scene, bytes(buffer.data().data()), path)
@@ -41,14 +41,6 @@ def write_handout(scene: Scene, lesson: Lesson, path: Path) -> None:
 
 def _is_settled(document: Document, drawer: Drawer) -> bool:
     return drawer.panel.is_settled if drawer.panel else document.solver.is_current
-
-
-def _wait(condition: Callable[[], bool], fraction: float) -> None:
-    report(fraction)
-    while not condition():
-        time.sleep(0.005)
-        QCoreApplication.processEvents()
-        report(fraction)
 
 
 def _add_slide(pages: Pages, number: int, slide: Slide, document: Document, drawer: Drawer) -> None:

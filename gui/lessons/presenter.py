@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from .spotlight import Spotlight
 
 SCALE_AT_720P = 1.3
-DRAWER_SHARE = 0.5
+DRAWER_SHARE = 0.485
 
 
 def scale_for(screen: QSize) -> float:

@@ -4,15 +4,18 @@ from dataclasses import replace
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QScreen
+from PySide6.QtTest import QTest
 
 from core.dataset import Dataset
 from core.presets import opening_scene
 from core.scene import Scene
 from gui.appearance import appearance
 from gui.canvas.layers import legend
+from gui.controls import generators
 
 from .files.dialogs import dialog, drop, press
-from .panels.views import settled
+from .panels.views import clouds, settled
+from .user import wait_until
 
 
 def eight_long_names():
@@ -69,3 +72,17 @@ def test_a_new_method_scrolls_its_controls_into_sight(user):
     user.key("2")
     user.settle()
     assert bar.value() == 0 < bar.maximum()
+
+
+def test_the_repair_of_a_covariance_comes_into_sight(user):
+    column = user.window.column
+    user.window.resize(1280, 540)
+    user.begin_with(clouds(20))
+    column.unfold(generators.FOLD)
+    QTest.qWait(50)
+    column.verticalScrollBar().setValue(0)
+    user.begin_with(
+        user.scene.with_generator(replace(user.scene.generators[0], covariance=(1.0, 20.0, 50.0)))
+    )
+    repair = user.shown("Repair it")
+    wait_until(lambda: repair.visibleRegion().boundingRect() == repair.rect(), seconds=5)

@@ -79,13 +79,16 @@ def draw_violator_rings(painter: QPainter, picture: Picture) -> None:
 def draw_margin_rings(painter: QPainter, picture: Picture) -> None:
     if margins := picture.result.margins:
         theme = picture.theme
+        indices = np.flatnonzero(margins.on_margin)
+        # Ties can put hundreds of points on a margin, and bold rings would blot them out.
+        size, width = (1.6, 0.8) if len(indices) > 2 * CROWD else (1.95, 1.8)
         ring = Symbol(
-            "circle", 1.95 * max(picture.radius, 3.6) * theme.scale, None, theme.ink, theme.width(1.8)
+            "circle", size * max(picture.radius, 3.6) * theme.scale, None, theme.ink, theme.width(width)
         )
         # Only L1 has a bound on α for a support vector to be free of.
         vector = "Free support vector" if picture.scene.svm.margin == "l1" else "Support vector"
         name = "On the margin" if margins.alpha is None else vector
-        _draw_rings(painter, picture, np.flatnonzero(margins.on_margin), ring, name)
+        _draw_rings(painter, picture, indices, ring, name)
 
 
 def _draw_rings(painter: QPainter, picture: Picture, indices: Indices, ring: Symbol, name: str) -> None:
