@@ -42,13 +42,20 @@ class FeatureFace:
         mean = features.sum(axis=1) / count
         pull = self.pull + self.features @ held - excess * mean
         y -= y.sum() / count
-        V, S, U = _singular((features - mean[:, np.newaxis]) / scale[:, np.newaxis])
+        spread = (features - mean[:, np.newaxis]) / scale[:, np.newaxis]
+        V, S, U = _singular(spread)
 
         # Split the labels into the part that some w can produce at these points, and the part that none can.
         reachable = U @ y
         if np.abs(reachable) @ S <= 2 * (self.grain / scale).max() * count**0.5:
             reachable[:] = 0
         unreachable = y - reachable @ U
+        if count > 50 and reachable.any():
+            # The rounding in U grows with the number of points, so measure what is left over directly.
+            unreachable = y - (V @ (reachable / S)) @ spread
+            correction = U @ unreachable
+            reachable += correction
+            unreachable -= correction @ U
         unreachable -= unreachable.sum() / count
         left_over = np.abs(unreachable).max() / (16 * EPSILON)
         if not ridge and left_over > np.abs(reachable / S).sum():
@@ -128,7 +135,7 @@ def _singular(A: Floats) -> tuple[Floats, Floats, Floats]:
     root = count**0.5
     # A reflection takes the sum out as one column. Otherwise rounding would put it back into a weak row of U.
     U, S, V = np.linalg.svd((A[:, 1:] - A[:, :1] / (root + 1)).T, full_matrices=False)
-    rank = np.count_nonzero(1e-13 * root < S)
+    rank = np.count_nonzero(max(1e-13, count * EPSILON) * root < S)
     sums = U[:, :rank].sum(axis=0)
     return V[:rank].T, S[:rank], np.vstack([sums / -root, U[:, :rank] - sums / (count + root)]).T
 

@@ -49,7 +49,7 @@ class FeatureSpace:
         return self.w @ self.features
 
     def rounding(self, beta: Floats) -> float:
-        return EPSILON * float(np.abs(self.w) @ self.scale)
+        return float(np.abs(self.w) @ self.grain) / 4
 
     def is_drowned(self, beta: Floats) -> bool:
         if not (self.series and self.series.gaussian):
@@ -70,7 +70,7 @@ class FeatureSpace:
         return features.T @ features, self.w @ features
 
     def longest_walk(self, count: int) -> int:
-        return 5 + 200_000 // count
+        return 4 * self.working_size + 200_000 // count
 
     def face(self, problem: Problem, rows: Indices, beta: Floats) -> Face:
         face = FeatureFace(self, problem, rows, beta)

@@ -24,9 +24,8 @@ STRIDE = 13
 """The sample is every 13th point: a prime, so that labels in a repeating order stay mixed."""
 
 NARROWING = 10
-FEW_ON_RAMP = 14
 NARROWEST = 1e-7
-MOST_STEPS = 40
+MOST_STEPS = 150
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,13 +121,14 @@ class _Smooth:
     def narrowed(self, ramp: Ramp, final: bool) -> Ramp:
         """Minimise, narrow the ramp, and repeat until few points are on it."""
         size, before = len(ramp.v), math.inf
+        few = min(max(2 * size, 14), 60)
         for _ in range(MOST_STEPS):
             ramp, position = self.minimised(ramp, roughly=ramp.capped or not final)
             on = (position > 0) & (position < 1)
             count = int(np.count_nonzero(on))
             if final:
                 # If narrowing hardly thins them out, those that remain truly lie on the margin.
-                enough = count <= FEW_ON_RAMP or 0.6 * before < count <= 2 * size or ramp.width < NARROWEST
+                enough = count <= few or 0.6 * before < count <= 2 * size or ramp.width < NARROWEST
             else:
                 enough = count <= size + math.sqrt(size * np.count_nonzero(position > 0)) or ramp.width < 0.05
             if enough or not ramp.capped:

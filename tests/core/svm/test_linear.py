@@ -107,6 +107,14 @@ def test_many_points(kind):
             assert (margin, kind) != ("hard", separable)
 
 
+def test_thousands_of_copies_on_the_margin():
+    X, y = clouds(np.random.default_rng(0), 300_000)
+    X = np.round(2 * X) / 2
+    fit = fit_svm(X, y)
+    assert fit.on_margin.sum() > 5000
+    prove(fit, X, y)
+
+
 def test_a_gap_of_a_hair_is_separable_and_touching_is_not():
     y = [-1, -1, 1, 1]
     assert fit_svm([[0, 0], [2, 0], [1, 1e-7], [1, 5]], y, margin="hard").w == pytest.approx([0, 2e7], abs=1)
@@ -116,7 +124,7 @@ def test_a_gap_of_a_hair_is_separable_and_touching_is_not():
 
 def test_the_first_problems_of_the_soak():
     fit, solved = None, 0
-    for seed in [*range(300), 3345, 4783, 4784]:
+    for seed in [*range(300), 3345, 4783, 4784, 44502]:
         fit = soak.attempt(seed, fit)
         solved += fit is not None
     assert 200 < solved < 300
