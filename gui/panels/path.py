@@ -98,7 +98,12 @@ class PathPanel(DrawnPanel):
                 for each in own:
                     colour = theme.pins[2] if each.is_second else theme.ink
                     stroke = pen(colour, theme.width(1.7), (3.5, 1.5) if each.is_second else ())
-                    plot.curve(path.C, each.values, stroke)
+                    C, values = path.C, each.values
+                    if reading and each.name in here:
+                        # The curve passes through the reading, which may lie between its samples.
+                        at = np.searchsorted(C, reading.C)
+                        C, values = np.insert(C, at, reading.C), np.insert(values, at, here[each.name].values)
+                    plot.curve(C, values, stroke)
                     if reading and each.name in here and np.isfinite(here[each.name].values[0]):
                         plot.dots(
                             reading.C, here[each.name].values, Symbol("circle", 3.6, colour, theme.paper)

@@ -4,6 +4,7 @@ from pytest import approx
 from sklearn.svm import SVC
 
 from core.presets import opening_scene
+from gui.panels.chart import Plot
 from tests.cases import WORKED_EXAMPLES
 
 from .views import column_of, example, numbers, on_chart, open_view, pixel, settled, shown, value
@@ -103,3 +104,10 @@ def test_the_scoreboard_shows_the_confusion_matrix_of_the_chosen_row(user):
     assert cells() == np.bincount(2 * scene.data.y + answers).tolist()
     user.push("Test")
     assert sum(cells()) == 6
+
+
+def test_each_curve_of_the_path_passes_through_the_present_c(user, monkeypatch):
+    curves = []
+    monkeypatch.setattr(Plot, "curve", lambda plot, C, values, stroke: curves.append(C))
+    open_view(user, "path", user.scene.with_svm(C=0.123))
+    assert curves and all(0.123 in C and (np.diff(C) >= 0).all() for C in curves)
