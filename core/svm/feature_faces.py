@@ -47,10 +47,10 @@ class FeatureFace:
 
         # Split the labels into the part that some w can produce at these points, and the part that none can.
         reachable = U @ y
-        if np.abs(reachable) @ S <= 2 * (self.grain / scale).max() * count**0.5:
+        if np.abs(reachable) @ S <= 2 * (self.grain / scale).max() * count:
             reachable[:] = 0
         unreachable = y - reachable @ U
-        if count > 50 and reachable.any():
+        if count > 50 and reachable.any() and S[-1] > 1e-3 * S[0]:
             # The rounding in U grows with the number of points, so measure what is left over directly.
             unreachable = y - (V @ (reachable / S)) @ spread
             correction = U @ unreachable
