@@ -45,7 +45,10 @@ def _sentence(state: RunState) -> str:
         line = "" if state.weights[:, 1:].any() else " With w = 0 there is no line yet."
         return f"Ready: step or play to begin.{line}"
     if state.rule.learner == "perceptron":
-        return f"{'Converged' if state.status == 'converged' else 'Learning'}: {errors} after {steps}."
+        if state.status == "converged":
+            return f"Converged: {errors} after {steps}."
+        doubt = " The perceptron stops only if a line separates the classes." if state.epoch >= 50 else ""
+        return f"Learning: {errors} after {steps}.{doubt}"
     cost = f"J = {_cost_text(state.cost)} against the least possible {_cost_text(state.least_cost)}"
     if state.status == "circling":
         if state.rule.has_partial_sums:

@@ -74,7 +74,7 @@ def test_every_setting_reaches_the_run(user):
 def test_divergence_stops_the_run_says_why_and_offers_a_stable_rate(user):
     user.push("Batch")
     user.click(user.on("Rate ρ slider", 0.9))
-    user.click(user.on("Speed slider", 0.7))
+    user.click(user.on("Speed slider", 0.9))
     user.key("Space")
     wait_until(lambda: not user.window.player.is_playing)
     assert "Diverged" in user.sentence and "stability limit" in user.sentence
@@ -118,3 +118,8 @@ def test_uneven_units_are_offered_their_cure(user):
     assert user.result.run.condition > 1e8
     user.push("Too slow? Standardise the inputs")
     assert user.scene.run.rule.standardise and user.result.run.condition < 10
+
+
+def test_a_perceptron_that_cannot_finish_says_why(user):
+    user.key("3", *["E"] * 60)
+    assert user.sentence.endswith("The perceptron stops only if a line separates the classes.")
