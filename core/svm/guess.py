@@ -86,7 +86,8 @@ def _fit(features: Floats, y: Floats, stiffness: Floats, capped: bool, final: bo
         found = smooth.narrowed(ramp, final)
         moved = found.slack(features, y)
         # The far points were taken to stay on their own side. If some did not, fewer count as far.
-        if reach == math.inf or smooth.count_crossings(moved) <= (0 if final else size):
+        edge = found.width / 2 if final and capped else 0
+        if reach == math.inf or smooth.count_crossings(moved, edge) <= (0 if final else size):
             break
         keep *= 3
     return found, moved
@@ -114,9 +115,9 @@ class _Smooth:
             self.curvature += sums[:, :-1]
             self.pull = sums[:, -1]
 
-    def count_crossings(self, slack: Floats) -> int:
-        positive = slack > 0
-        return int(np.count_nonzero(self.inside & ~positive) + np.count_nonzero(self.outside & positive))
+    def count_crossings(self, slack: Floats, edge: float) -> int:
+        """How many far points have come within `edge` of the margin, or past it."""
+        return int(np.count_nonzero((self.inside & (slack < edge)) | (self.outside & (slack > -edge))))
 
     def narrowed(self, ramp: Ramp, final: bool) -> Ramp:
         """Minimise, narrow the ramp, and repeat until few points are on it."""

@@ -37,7 +37,7 @@ def _rounds(problem: Problem, space: Space, beta: Floats, standing: Standing, ha
         if fit := certified(problem, space, beta, standing):
             return fit
         # Rounds that come back to where they have been, or that only stir rounding, will never finish.
-        mark = f"{standing.worst:.9e} {standing.b:.9e} {space.squared_norm(beta):.9e}"
+        mark = f"{standing.worst:.9e} {standing.b:.9e} {beta @ problem.y:.9e}"
         stuck = mark in seen
         seen.add(mark)
         stalls += stuck or space.is_drowned(beta) or standing.worst <= 200 * space.rounding(beta)

@@ -107,6 +107,13 @@ def test_many_points(kind):
             assert (margin, kind) != ("hard", separable)
 
 
+def test_no_boundary_among_many_points_with_a_huge_C():
+    X, y = clouds(np.random.default_rng(6), 20_000, distance=1.5, share=0.1)
+    fit = fit_svm(X, y, C=1e6)
+    assert (fit.w.tolist(), fit.b) == ([0, 0], -1)
+    prove(fit, X, y)
+
+
 def test_thousands_of_copies_on_the_margin():
     X, y = clouds(np.random.default_rng(0), 300_000)
     X = np.round(2 * X) / 2
