@@ -104,6 +104,9 @@ class _Smooth:
         if reach == math.inf:
             self.Z = _signed(features, y)
             return
+        if np.count_nonzero(self.inside) <= FEW // 10:
+            # A sample may have missed these few altogether. Taken as far, they could pull the line anywhere.
+            self.inside[:] = False
         near = (~(self.inside | self.outside)).nonzero()[0]
         self.Z = _signed(features.take(near, axis=1), y[near])
         if ramp.capped:

@@ -51,7 +51,7 @@ def _working_sets(size: int, standing: Standing) -> list[Indices]:
         return [np.arange(count)]
     # A polish costs more the more points are free, so it is then given more to do.
     sets, violation = 1, standing.violation
-    if len(free) > 4 * size:
+    if len(free) > 4 * size and standing.count_violators() > size:
         violation = violation.copy()
         violation[free] = -np.inf
         sets = min(
