@@ -24,6 +24,8 @@ def check_count(count: int) -> None:
 def as_points(X: ArrayLike) -> Floats:
     """X as an (n, 2) array of finite floats. No copy is made if it already is one."""
     try:
+        if _has_masked_values(X):
+            raise TypeError("some of its values are masked")
         points = np.asarray(X)
         if points.dtype.kind == "c":
             raise TypeError("it holds complex numbers")
@@ -61,11 +63,16 @@ def as_signs(y: ArrayLike, count: int) -> Floats:
         raise ValueError(f"y must hold one label for each of the {count} points, not shape {labels.shape}.")
     if count == 0:
         raise ValueError("There are no points.")
+    if _has_masked_values(y):
+        raise ValueError("Some labels in y are masked.")
     if labels.dtype.kind in "biuf":
         first, last = labels.min(), labels.max()
         if np.isnan(last):
             raise ValueError("y holds NaN, which is no label.")
     else:
+        # NaN is the one value that differs from itself.
+        if any(label is None or label != label for label in set(np.asarray(y, object).tolist())):
+            raise ValueError("y holds None or NaN, which is no label.")
         labels = labels.astype(str)
         names = sorted_labels(np.unique(labels).tolist())
         first, last = names[0], names[-1]
@@ -75,6 +82,11 @@ def as_signs(y: ArrayLike, count: int) -> Floats:
     if np.count_nonzero(positive) + np.count_nonzero(labels == first) != count:
         raise ValueError(f"y holds {len(np.unique(labels))} classes: exactly two are needed.")
     return signs_of(positive)
+
+
+def _has_masked_values(values: Any) -> bool:
+    # Only a subclass can be a masked array, and asking first spares loading numpy.ma.
+    return isinstance(values, np.ndarray) and type(values) is not np.ndarray and bool(np.ma.is_masked(values))
 
 
 def signs_of(positive: Mask) -> Floats:

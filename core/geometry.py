@@ -29,12 +29,14 @@ def clip_polygon(polygon: Floats, line: Line, level: float = 0.0, side: int = 1)
 
 def chord(line: Line, bounds: Bounds, level: float = 0.0) -> Floats:
     """(2, 2) the ends of f(x) = level inside the box, or (0, 2) if it passes the box by."""
-    box = corners(bounds)
-    height = box @ line.w + (line.b - level)
-    before = np.flatnonzero((height < 0) != (height[[1, 2, 3, 0]] < 0))
-    after = (before + 1) % 4
-    t = height[before] / (height[before] - height[after])
-    return np.asarray(box[before] + t[:, np.newaxis] * (box[after] - box[before]))[:2]
+    (w1, w2), box = line.w, corners(bounds).tolist()
+    heights = [w1 * x1 + w2 * x2 + (line.b - level) for x1, x2 in box]
+    ends = []
+    for i, j in ((0, 1), (1, 2), (2, 3), (3, 0)):
+        if (heights[i] < 0) != (heights[j] < 0):
+            t = heights[i] / (heights[i] - heights[j])
+            ends.append([a + t * (b - a) for a, b in zip(box[i], box[j], strict=True)])
+    return np.array(ends[:2]).reshape(-1, 2)
 
 
 def feet(line: Line, X: Floats, level: Floats | float = 0.0) -> Floats:

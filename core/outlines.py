@@ -10,7 +10,8 @@ from .classifiers import Classifier, Divider, LargestWins, Line, Surface, Voting
 from .geometry import chord, clip_polygon, corners, difference_of
 from .view import Bounds
 
-GRID = 200
+Grid = tuple[int, int]
+"""How many rows and columns of samples trace a curve."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +28,7 @@ class Outline:
     """f on a grid over the box, bottom row first, where f is not linear."""
 
 
-def outline(classifier: Classifier, bounds: Bounds, grid: int = GRID) -> Outline:
+def outline(classifier: Classifier, bounds: Bounds, grid: Grid = (200, 200)) -> Outline:
     if isinstance(classifier, Divider):
         if isinstance(classifier.surface, Line):
             return _straight(classifier, classifier.surface, bounds)
@@ -47,7 +48,7 @@ def outline(classifier: Classifier, bounds: Bounds, grid: int = GRID) -> Outline
 
 def areas_above(values: Floats, bounds: Bounds, levels: list[float]) -> list[list[Floats]]:
     """For each level, the rings around the part of an outline's `values` that lies above it."""
-    contours = _Contours(*_axes(bounds, len(values)), values)
+    contours = _Contours(*_axes(bounds, (values.shape[0], values.shape[1])), values)
     return [contours.area(level, np.inf) for level in levels]
 
 
@@ -90,7 +91,7 @@ def _cut(cell: Floats, line: Line) -> list[Floats]:
     return [piece for side in (-1, 1) if len(piece := clip_polygon(cell, line, 0, side)) > 2]
 
 
-def _curved(divider: Divider, bounds: Bounds, grid: int) -> Outline:
+def _curved(divider: Divider, bounds: Bounds, grid: Grid) -> Outline:
     xs, ys = _axes(bounds, grid)
     f = divider.surface.field(xs, ys)
     contours = _Contours(xs, ys, f)
@@ -103,7 +104,7 @@ def _curved(divider: Divider, bounds: Bounds, grid: int) -> Outline:
     )
 
 
-def _curved_regions(classifier: Classifier, bounds: Bounds, grid: int) -> Outline:
+def _curved_regions(classifier: Classifier, bounds: Bounds, grid: Grid) -> Outline:
     xs, ys = _axes(bounds, grid)
     contours = {label: _Contours(xs, ys, lead) for label, lead in classifier.regions(xs, ys).items()}
     return Outline(
@@ -112,9 +113,9 @@ def _curved_regions(classifier: Classifier, bounds: Bounds, grid: int) -> Outlin
     )
 
 
-def _axes(bounds: Bounds, grid: int) -> tuple[Floats, Floats]:
+def _axes(bounds: Bounds, grid: Grid) -> tuple[Floats, Floats]:
     left, right, bottom, top = bounds
-    return np.linspace(left, right, grid), np.linspace(bottom, top, grid)
+    return np.linspace(left, right, grid[1]), np.linspace(bottom, top, grid[0])
 
 
 class _Contours:

@@ -67,7 +67,8 @@ def solve(scene: Scene, previous: Result | None) -> Result:
         except NotSeparable:
             return _not_separable(scene, pair)
         except NotCertified as error:
-            return Result("failed", f"No line is shown, because none could be proved optimal. {error}")
+            sentence = f"No boundary is shown, because none could be proved optimal. {error}"
+            return Result("failed", sentence, remedy="soft_margin" if settings.margin == "hard" else None)
         except ValueError as error:
             return Result("failed", str(error), remedy="linear_kernel" if settings.kernel else None)
     detail = SvmDetail(fits, shown_pair(scene))

@@ -10,7 +10,7 @@ from core.scene import Scene
 
 from ..theme import Theme
 from .layers import axes, boundary, ellipses, hulls, legend, margins, stepping
-from .layers.points import draw_points
+from .layers.points import draw_points_on_axes
 from .picture import Picture
 from .viewport import Viewport
 
@@ -38,7 +38,7 @@ OVER_POINTS: list[Layer] = [
 def paint_layers(
     painter: QPainter, picture: Picture, points: Callable[[], object], is_stale: bool = False
 ) -> None:
-    """`points` paints the points. A stale result is drawn faintly, so that no one takes it for theirs."""
+    """`points` paints the points on their axes. A result that is out of date is drawn faintly."""
 
     def draw(layers: list[Layer]) -> None:
         painter.setOpacity(0.3 if is_stale else 1.0)
@@ -50,11 +50,10 @@ def paint_layers(
     painter.fillRect(whole, QColor(picture.theme.paper))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     draw(GROUND)
-    axes.draw_grid(painter, picture)
     draw(UNDER_POINTS)
     points()
     ellipses.draw_ellipses(painter, picture)
-    axes.draw_scales(painter, picture)
+    picture.tags.append(axes.upright_name_box(picture))
     draw(OVER_POINTS)
     legend.draw_legend(painter, picture)
 
@@ -70,5 +69,5 @@ def paint_figure(
     painter.save()
     painter.setClipRect(area)
     painter.translate(area.topLeft())
-    paint_layers(painter, picture, lambda: draw_points(painter, scene.data, viewport, theme, exact=exact))
+    paint_layers(painter, picture, lambda: draw_points_on_axes(painter, picture, scene.data))
     painter.restore()

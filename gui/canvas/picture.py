@@ -12,7 +12,6 @@ from core.classifiers import Classifier
 from core.outlines import Outline, outline
 from core.result import Result
 from core.scene import Scene
-from core.view import Bounds
 
 from ..theme import Theme
 from .symbols import Symbol
@@ -52,7 +51,7 @@ class Picture:
         return marker_radius(self.in_sight)
 
     def outline(self, classifier: Classifier) -> Outline:
-        return _outline(_Same(classifier), self.viewport.bounds)
+        return _outline(_Same(classifier), self.viewport)
 
     def pixels_in_sight(self, X: Floats) -> Floats:
         return self.viewport.pixels(X[self.viewport.rows_in_sight(X)])
@@ -76,5 +75,8 @@ class _Same:
 
 
 @lru_cache(maxsize=12)
-def _outline(key: _Same, bounds: Bounds) -> Outline:
-    return outline(key.classifier, bounds)
+def _outline(key: _Same, viewport: Viewport) -> Outline:
+    # Square cells, 200 of them along the longer side.
+    cell = max(viewport.width, viewport.height) / 200
+    grid = max(round(viewport.height / cell), 2), max(round(viewport.width / cell), 2)
+    return outline(key.classifier, viewport.bounds, grid)

@@ -85,8 +85,9 @@ class Plane(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         stage, document, theme = self.stage, self.document, appearance().theme
         viewport, data, frame = stage.viewport, self._shown_data, document.frame
-        stage.points.prepare(data, viewport, theme, self.devicePixelRatioF())
-        picture = Picture(frame.scene, frame.result, stage.layers, viewport, theme, stage.points.in_sight)
+        picture = Picture(frame.scene, frame.result, stage.layers, viewport, theme)
+        stage.points.prepare(data, picture, self.devicePixelRatioF())
+        picture.in_sight = stage.points.in_sight
         self.hulls.supply(picture)
         with QPainter(self) as painter:
             lagging = document.solver.lagging

@@ -1,4 +1,4 @@
-"""The points as a ready image, so that a drag or a slider repaints only what moves."""
+"""The points and the axes as a ready image, so that a drag or a slider repaints only what moves."""
 
 import math
 
@@ -10,7 +10,8 @@ from core.arrays import Indices
 from core.dataset import Dataset
 
 from ..theme import Theme
-from .layers.points import draw_points
+from .layers.points import draw_points, draw_points_on_axes
+from .picture import Picture
 from .viewport import Viewport
 
 _NO_ROWS = np.empty(0, np.intp)
@@ -29,8 +30,9 @@ class PointCache:
         """Until they are put down again with None, only these rows will change."""
         self._lifted = _NO_ROWS if rows is None else rows
 
-    def prepare(self, data: Dataset, viewport: Viewport, theme: Theme, ratio: float) -> None:
-        key = (viewport, theme, ratio, len(data))
+    def prepare(self, data: Dataset, picture: Picture, ratio: float) -> None:
+        viewport = picture.viewport
+        key = (viewport, picture.theme, picture.layers, picture.scene.data.axis_names, ratio, len(data))
         same_points = self._lifted is self._left_out and (data is self._data or len(self._lifted))
         self._data = data
         if same_points and key == self._key:
@@ -45,7 +47,7 @@ class PointCache:
         with QPainter(self._image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             resting = data.removed(lifted) if len(lifted) else data
-            self.in_sight = len(lifted) + draw_points(painter, resting, viewport, theme, in_sight=len(lifted))
+            self.in_sight = len(lifted) + draw_points_on_axes(painter, picture, resting, len(lifted))
 
     def paint(self, painter: QPainter, viewport: Viewport, theme: Theme) -> None:
         painter.drawImage(0, 0, self._image)

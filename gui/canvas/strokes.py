@@ -35,7 +35,12 @@ def polygon(pixels: Floats) -> QPolygonF:
 def draw_curves(painter: QPainter, viewport: Viewport, curves: Iterable[Floats], stroke: QPen) -> None:
     painter.setPen(stroke)
     for curve in curves:
-        painter.drawPolyline(polygon(viewport.pixels(curve)))
+        pixels = viewport.pixels(curve)
+        if len(pixels) == 2:
+            # Qt draws a line ten times as fast as a polyline of one piece.
+            painter.drawLine(QLineF(*pixels.ravel().tolist()))
+        else:
+            painter.drawPolyline(polygon(pixels))
 
 
 def fill_rings(painter: QPainter, viewport: Viewport, rings: Iterable[Floats], colour: QColor) -> None:

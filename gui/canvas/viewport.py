@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -32,13 +33,13 @@ class Viewport:
         dx, dy = across * width / 2, up * height / 2
         return cls((x - dx, x + dx, y - dy, y + dy), width, height)
 
-    @property
+    @cached_property
     def unit(self) -> Floats:
         """(2,) how far one pixel to the right and one pixel down go."""
         left, right, bottom, top = self.bounds
         return np.array([(right - left) / self.width, (bottom - top) / self.height])
 
-    @property
+    @cached_property
     def corner(self) -> Floats:
         return np.array([self.bounds[0], self.bounds[3]])
 
@@ -50,7 +51,7 @@ class Viewport:
 
     def rows_within(self, X: Floats, corner: ArrayLike, opposite: ArrayLike) -> Indices:
         """The points inside a rectangle of pixels."""
-        (left, bottom), (right, top) = np.sort(self.place(np.array([corner, opposite])), axis=0)
+        (left, right), (bottom, top) = map(sorted, self.place(np.array([corner, opposite])).T.tolist())
         x, y = X.T
         return np.flatnonzero((x >= left) & (x <= right) & (y >= bottom) & (y <= top))
 

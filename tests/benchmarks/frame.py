@@ -10,7 +10,7 @@ from sklearn.svm import SVC, LinearSVC
 
 from core import Rbf
 
-from .stage import circling, drag_times, frame_times, real_window, scene_of
+from .stage import circling, drag_times, frame_times, real_window, scene_of, steady_drag_ms
 from .timing import Row, median_ms
 
 SIXTY = 1000 / 60
@@ -33,9 +33,9 @@ def drags(user):
             rate = 60 if n == 100_000 else 20
             yield Row(f"Drag, {n:,} points", ours, f"{rate} frames a second", 1000 / rate, 1)
     user.begin_with(scene_of(2000).with_svm(kernel=Rbf(0.5)))
-    yield Row(
-        "Drag, RBF, 2,000 points", float(np.median(drag_times(user, 120))), "60 frames a second", SIXTY, 1
-    )
+    name = "Drag, RBF, 2,000 points"
+    yield Row(name, float(np.median(drag_times(user, 120))), "60 frames a second", SIXTY)
+    yield Row(f"{name}, between frames", steady_drag_ms(user, 120), "60 frames a second", SIXTY, 1)
 
 
 def gestures(user):

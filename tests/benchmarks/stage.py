@@ -87,3 +87,34 @@ def drag_times(user, count):
     assert user.scene.data != before
     assert user.result.status == "solved", user.sentence
     return times
+
+
+def steady_drag_ms(user, count):
+    """The time between painted solutions while the mouse never rests, so that solving and painting overlap."""
+    from PySide6.QtCore import QTimer
+
+    from tests.gui.user import wait_until
+
+    margins = user.result.margins
+    start = user.at(user.scene.data.X[margins.rows[np.argmax(margins.on_margin)]])
+    shown, times = [user.document.frame], []
+
+    def note():
+        if user.document.frame is not shown[0]:
+            shown[0] = user.document.frame
+            times.append(1000 * time.perf_counter())
+
+    def pointer():
+        """At the pace of `drag_times` at 60 frames a second."""
+        return circling(start, 60 * (time.perf_counter() - began))
+
+    began, mouse = time.perf_counter(), QTimer(interval=4)
+    mouse.timeout.connect(lambda: user.move(pointer()))
+    user.press(start)
+    user.plane.painted.connect(note)
+    mouse.start()
+    wait_until(lambda: len(times) > count)
+    mouse.stop()
+    user.plane.painted.disconnect(note)
+    user.release(pointer())
+    return float(np.mean(np.diff(times)))

@@ -51,7 +51,7 @@ def test_lines_that_miss_the_box_or_cut_its_corners():
 )
 def test_each_region_covers_its_class_and_no_other(classes, method, kernel):
     classifier = analyse(Scene(clouds(40, classes), method=method).with_svm(kernel=kernel)).classifier
-    drawn, winners = outline(classifier, BOX, grid=80), classifier.predict(PLACES)
+    drawn, winners = outline(classifier, BOX, grid=(80, 90)), classifier.predict(PLACES)
     assert set(winners) <= set(drawn.regions)
     for label, rings in drawn.regions.items():
         assert np.mean(covers(rings, PLACES) != (winners == label)) <= (0.01 if kernel else 0)

@@ -38,15 +38,10 @@ def draw_scales(painter: QPainter, picture: Picture) -> None:
     painter.setFont(theme.font(13, bold=True))
     painter.setPen(QColor(theme.ink))
     metrics = QFontMetricsF(painter.font())
-    shares = 0.35, 0.25 if "legend" in picture.layers else 0.9
-    across, up = (
-        metrics.elidedText(name, Qt.TextElideMode.ElideRight, width * share)
-        for name, share in zip(picture.scene.data.axis_names, shares, strict=True)
-    )
+    across, up = (_name(picture, metrics, axis) for axis in (0, 1))
     name_starts = width - gap - metrics.horizontalAdvance(across)
     painter.drawText(QPointF(name_starts, height - gap), across)
     painter.drawText(QPointF(gap, gap + metrics.ascent()), up)
-    picture.tags.append(QRectF(0, 0, 2 * gap + metrics.horizontalAdvance(up), 2 * gap + metrics.height()))
 
     painter.setFont(theme.font(11.5))
     painter.setPen(QColor(theme.muted))
@@ -60,6 +55,17 @@ def draw_scales(painter: QPainter, picture: Picture) -> None:
     for _, at, text in _ticks(picture.viewport, theme.scale, 1):
         if 5 * gap < at < height - 4 * gap:
             painter.drawText(QPointF(gap, at + metrics.capHeight() / 2), text)
+
+
+def upright_name_box(picture: Picture) -> QRectF:
+    metrics, gaps = QFontMetricsF(picture.theme.font(13, bold=True)), 14 * picture.theme.scale
+    return QRectF(0, 0, gaps + metrics.horizontalAdvance(_name(picture, metrics, 1)), gaps + metrics.height())
+
+
+def _name(picture: Picture, metrics: QFontMetricsF, axis: int) -> str:
+    share = 0.35 if axis == 0 else 0.25 if "legend" in picture.layers else 0.9
+    name = picture.scene.data.axis_names[axis]
+    return metrics.elidedText(name, Qt.TextElideMode.ElideRight, share * picture.viewport.width)
 
 
 @lru_cache(maxsize=4)

@@ -27,7 +27,11 @@ def draw_drops(painter: QPainter, picture: Picture, line: Line, level: float, X:
         return
     if len(X) > 150:
         X = _outermost(picture, line, level, X)
+    painter.save()
+    # Beneath a crowd no one sees the difference, and hard edges are three times as quick.
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, picture.exact or not picture.is_dense)
     draw_segments(painter, picture.viewport, X, feet(line, X, level), drop_pen(picture, colour))
+    painter.restore()
 
 
 def _outermost(picture: Picture, line: Line, level: float, X: Floats) -> Floats:

@@ -15,7 +15,8 @@ from ..strokes import draw_curves, draw_segments, fill_rings, pen
 from ..symbols import Symbol, stamp
 from .drops import draw_drops, drop_pen
 
-MOST_CURVED_SLACKS = 150
+MOST_CURVED_SLACKS = 60
+"""For each class, the largest first."""
 RING_SIZES = 8
 THRONG = 50_000
 """More points in sight than this hide all the slack beneath them."""

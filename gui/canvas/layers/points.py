@@ -11,13 +11,22 @@ from core.arrays import Indices
 from core.dataset import Dataset
 
 from ...theme import Theme
-from ..picture import MOST_MARKERS, marker_radius
+from ..picture import MOST_MARKERS, Picture, marker_radius
 from ..symbols import class_symbol, stamp
 from ..viewport import Viewport
+from .axes import draw_grid, draw_scales
 
 MOST_EXPORTED_MARKERS = 20_000
 CELL = 2
 """The side of a density cell, in pixels."""
+
+
+def draw_points_on_axes(painter: QPainter, picture: Picture, data: Dataset, others: int = 0) -> int:
+    """All that no solution changes. Returns how many of the points are in view."""
+    draw_grid(painter, picture)
+    in_sight = draw_points(painter, data, picture.viewport, picture.theme, picture.exact, others)
+    draw_scales(painter, picture)
+    return in_sight
 
 
 def draw_points(
