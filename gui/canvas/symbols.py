@@ -68,6 +68,11 @@ def draw_symbol(painter: QPainter, symbol: Symbol, x: float, y: float) -> None:
     painter.drawPath(_path(symbol.outline, symbol.radius).translated(x, y))
 
 
+def is_on_pixels(painter: QPainter) -> bool:
+    """Whether a bitmap would come out as sharp as a path."""
+    return painter.paintEngine().type() == QPaintEngine.Type.Raster and not painter.transform().isScaling()
+
+
 def stamp(
     painter: QPainter,
     symbols: Sequence[Symbol],
@@ -77,10 +82,7 @@ def stamp(
 ) -> None:
     """Draw `symbols[kinds[i]]` at `pixels[i]`. `exact` is for export, where a bitmap would not do."""
     which = [0] * len(pixels) if kinds is None else kinds.tolist()
-    is_on_pixels = (
-        painter.paintEngine().type() == QPaintEngine.Type.Raster and not painter.transform().isScaling()
-    )
-    if exact or not is_on_pixels:
+    if exact or not is_on_pixels(painter):
         for (x, y), kind in zip(pixels.tolist(), which, strict=True):
             draw_symbol(painter, symbols[kind], x, y)
         return

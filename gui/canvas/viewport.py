@@ -83,7 +83,7 @@ def _legend_lines(scene: Scene, width: float) -> int:
     """Guessed from the classes alone, so that the view holds still as other entries come and go."""
     if scene.data.is_two_class or "legend" not in scene.view.layers:
         return 1
-    entries = sum(35 + min(6.3 * len(name), 170) for name in scene.data.class_names)
+    entries = sum(35 + min(6.3 * len(name), 200) for name in scene.data.class_names)
     return math.ceil(entries / (0.7 * width))
 
 

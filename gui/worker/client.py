@@ -107,6 +107,9 @@ class Worker(QObject):
         self._running = request
         self._began, self._heard, self._asked_to_stop = time.monotonic(), 0.0, 0.0
         self._watchdog.start()
+        if self._process.state() == QProcess.ProcessState.Running:
+            # Without blocking. Qt would otherwise hold the request back until the next paint is over.
+            self._process.waitForBytesWritten(0)
 
     def _read(self) -> None:
         while (process := self._process) and process.bytesAvailable() >= (self._expected or LENGTH.size):

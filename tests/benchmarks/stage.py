@@ -90,7 +90,7 @@ def drag_times(user, count):
 
 
 def steady_drag_ms(user, count):
-    """The time between painted solutions while the mouse never rests, so that solving and painting overlap."""
+    """The time between painted solutions while the mouse never rests: solving and painting overlap."""
     from PySide6.QtCore import QTimer
 
     from tests.gui.user import wait_until

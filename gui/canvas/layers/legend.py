@@ -1,30 +1,67 @@
 """The legend: the classes, then whatever marks the other layers used."""
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+import math
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
 
 from core.text import brief
 
-from ...theme import faded
+from ...theme import Theme, faded
 from ..picture import Picture
-from ..symbols import Symbol, class_symbol, draw_symbol
+from ..symbols import Symbol, class_symbol, draw_symbol, is_on_pixels
+
+
+@dataclass(frozen=True)
+class _Legend:
+    theme: Theme
+    left: float
+    right: float
+    entries: list[tuple[Symbol | QPen, str]] = field(hash=False)
 
 
 def draw_legend(painter: QPainter, picture: Picture) -> None:
     if "legend" not in picture.layers:
         return
-    theme, scale = picture.theme, picture.theme.scale
+    # The first label on the plane is the name of the upright axis.
+    left = picture.tags[0].right() + 8 * picture.theme.scale
+    legend = _Legend(picture.theme, left, picture.viewport.width, [*_classes(picture), *picture.legend])
+    if is_on_pixels(painter) and not picture.exact:
+        painter.drawImage(0, 0, _image(legend, painter.device().devicePixelRatioF()))
+    else:
+        _paint(painter, legend)
+
+
+@lru_cache(maxsize=4)
+def _image(legend: _Legend, ratio: float) -> QImage:
+    """The legend seldom changes, and setting its text costs a tenth of a frame."""
+    # Room for each entry to have a line to itself.
+    size = QSizeF(legend.right, (len(legend.entries) + 1) * 22 * legend.theme.scale) * ratio
+    image = QImage(size.toSize(), QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        bottom = _paint(painter, legend)
+    return image.copy(0, 0, image.width(), math.ceil(bottom * ratio))
+
+
+def _paint(painter: QPainter, legend: _Legend) -> float:
+    """Returns how far down it reaches."""
+    theme, scale = legend.theme, legend.theme.scale
     painter.setFont(theme.font(12))
     metrics = QFontMetricsF(painter.font())
     pad, key, line = 9 * scale, 21 * scale, 22 * scale
-    # The first label on the plane is the name of the upright axis.
-    left = x = picture.tags[0].right() + 8 * scale
+    left = x = legend.left
     y = 6 * scale
     placed, backs = [], {}
-    for mark, text in [*_classes(picture, metrics), *picture.legend]:
+    for mark, text in legend.entries:
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, 200 * scale)
         width = key + metrics.horizontalAdvance(text)
-        if x > left and x + width + 3 * pad > picture.viewport.width:
-            # Below that name, only the axis's numbers are in the way.
+        if x > left and x + width + 3 * pad > legend.right:
+            # Below the axis's name, only its numbers are in the way.
             left = x = min(left, 60 * scale)
             y += line
         placed.append((mark, text, x + pad, y + line / 2))
@@ -42,9 +79,10 @@ def draw_legend(painter: QPainter, picture: Picture) -> None:
             painter.drawLine(QLineF(x - scale, y, x + 17 * scale, y))
         painter.setPen(QColor(theme.ink))
         painter.drawText(QPointF(x + key, y + metrics.capHeight() / 2), text)
+    return y + line / 2
 
 
-def _classes(picture: Picture, metrics: QFontMetricsF) -> list[tuple[Symbol | QPen, str]]:
+def _classes(picture: Picture) -> list[tuple[Symbol | QPen, str]]:
     scene, margins = picture.scene, picture.result.margins
     signs: dict[int, str] = {}
     if scene.data.is_two_class:
@@ -56,10 +94,7 @@ def _classes(picture: Picture, metrics: QFontMetricsF) -> list[tuple[Symbol | QP
         }
     elif margins:
         signs = {margins.divider.negative: "y = −1", margins.divider.positive: "y = +1"}
-    entries: list[tuple[Symbol | QPen, str]] = []
-    for label, name in enumerate(scene.data.class_names):
-        short = metrics.elidedText(name, Qt.TextElideMode.ElideRight, 170 * picture.theme.scale)
-        entries.append(
-            (class_symbol(picture.theme, label), f"{short} ({signs[label]})" if label in signs else short)
-        )
-    return entries
+    return [
+        (class_symbol(picture.theme, label), f"{name} ({signs[label]})" if label in signs else name)
+        for label, name in enumerate(scene.data.class_names)
+    ]
