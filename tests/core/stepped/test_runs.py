@@ -111,9 +111,9 @@ gestures = st.one_of(
 
 @quick(40)
 @given(st.lists(gestures, min_size=6, max_size=12))
-def test_any_session_replays_to_the_last_bit(session):
+def test_any_sequence_replays_to_the_last_bit(sequence):
     trainer, run, data, seen = Trainer(), RUN, DATA, {}
-    for kind, value in session:
+    for kind, value in sequence:
         old = data
         match kind:
             case "step":
