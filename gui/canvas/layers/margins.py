@@ -67,7 +67,7 @@ def draw_violator_rings(painter: QPainter, picture: Picture) -> None:
     margins, theme = picture.result.margins, picture.theme
     if not margins or picture.is_dense:
         return
-    name = "At the bound, α = C" if picture.scene.svm.margin == "l1" else "Support vector, ξ > 0"
+    name = "Bound, α = C" if picture.scene.svm.margin == "l1" else "Support vector, ξ > 0"
     indices = np.flatnonzero(~margins.on_margin)
     if len(indices) > CROWD or picture.radius < 3:
         colour = theme.wash(theme.ink, 0.42).name()
