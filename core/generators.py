@@ -7,7 +7,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from .arrays import Floats, Indices, as_points, as_whole, check_choice, check_count
-from .text import brief
+from .text import brief, to_figures
 
 ShapeKind = Literal["xor", "circles", "moons", "spirals"]
 
@@ -72,7 +72,7 @@ class Gaussian:
 
     def rounded(self) -> "Gaussian":
         """With a covariance of three figures, to copy by hand, unless that would make it impossible."""
-        s11, s12, s22 = (float(f"{entry:.3g}") for entry in self.covariance)
+        s11, s12, s22 = (to_figures(entry, 3) for entry in self.covariance)
         rounded = replace(self, covariance=(s11, s12 if s12**2 > 1e-12 * s11 * s22 else 0.0, s22))
         return self if rounded.flaw else rounded
 

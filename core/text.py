@@ -7,6 +7,11 @@ from collections.abc import Iterable
 ROUNDING_NOISE = 1e-12
 
 
+def to_figures(value: float, digits: int) -> float:
+    """Rounded to that many significant figures."""
+    return float(f"{value:.{digits}g}")
+
+
 def number(value: float, digits: int = 4, scale: float = 0.0) -> str:
     """`digits` significant figures, trailing zeros kept so that the width holds still.
 
@@ -16,7 +21,7 @@ def number(value: float, digits: int = 4, scale: float = 0.0) -> str:
         return "∞" if value > 0 else "−∞" if value < 0 else "–"
     if abs(value) <= ROUNDING_NOISE * scale:
         value = 0.0
-    if 10 ** (digits - 1) <= abs(float(f"{value:.{digits}g}")) < 1e7:
+    if 10 ** (digits - 1) <= abs(to_figures(value, digits)) < 1e7:
         return f"{value:,.0f}".replace("-", "−")
     return _typeset(f"{value + 0.0:#.{digits}g}")
 
@@ -25,7 +30,7 @@ def brief(value: float, digits: int = 3) -> str:
     """At most `digits` significant figures, for sentences and tick labels."""
     if not math.isfinite(value):
         return number(value)
-    rounded = float(f"{value:.{digits}g}") + 0.0
+    rounded = to_figures(value, digits) + 0.0
     return _typeset(f"{rounded:.{max(digits, 7)}g}")
 
 

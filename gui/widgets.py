@@ -122,7 +122,7 @@ class _OwnKeys(QObject):
         if event.type() == QEvent.Type.Wheel:
             event.ignore()
             return True
-        is_key = event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent)
-        if is_key and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space:
+        is_offer = event.type() == QEvent.Type.ShortcutOverride
+        if is_offer and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space:
             event.accept()
         return False

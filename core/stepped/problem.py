@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Floats, Indices
+from ..text import to_figures
 from .least_squares import COORDINATE_NOISE, SMALLEST_SIZE, Summary, chunks, taught_classes
 from .run import Rule
 
@@ -140,7 +141,7 @@ class Problem:
     @cached_property
     def stable_rate(self) -> float:
         """Of two figures, so that the rate on the screen is the very one that a student needs."""
-        return float(f"{self._calm_rate():.2g}")
+        return to_figures(self._calm_rate(), 2)
 
     def _calm_rate(self) -> float:
         if self.rate_limit is None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from core.generators import Gaussian, Generator, Shape
 from core.scene import Scene
+from core.text import to_figures
 
 from ..document import Document
 from ..widgets import button, side_by_side
@@ -17,7 +18,7 @@ def add_gaussian(document: Document) -> None:
     """Of the active class, in the view, and clear of the last few."""
     new_id, (left, right, bottom, top) = document.scene.next_generator_id, document.scene.view.bounds
     across, up = ((0.3, 0.35), (0.7, 0.65), (0.3, 0.75), (0.7, 0.25))[(new_id - 1) % 4]
-    x1, x2 = (float(f"{x:.3g}") for x in (left + across * (right - left), bottom + up * (top - bottom)))
+    x1, x2 = (to_figures(x, 3) for x in (left + across * (right - left), bottom + up * (top - bottom)))
     spread = (((right - left) / 12) ** 2, 0.0, ((top - bottom) / 12) ** 2)
     label = document.active_class
     document.edit(

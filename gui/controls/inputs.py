@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QLineF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QSlider
 
-from core.text import brief
+from core.text import brief, to_figures
 
 from ..appearance import appearance
 from ..canvas.strokes import pen
@@ -124,4 +124,4 @@ class LogSlider(QSlider):
 
     def _report(self) -> None:
         value = self._low * (self._high / self._low) ** (self.sliderPosition() / NOTCHES)
-        self.moved.emit(float(f"{value:.2g}"))
+        self.moved.emit(to_figures(value, 2))

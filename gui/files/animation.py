@@ -15,6 +15,7 @@ from core.progress import listening, report
 from core.result import Result
 from core.scene import METHOD_NAMES, Scene
 from core.studies.path import values_of_c
+from core.text import to_figures
 
 from ..theme import THEMES, Theme
 from .drawing import Paint, plane, raster, start_qt
@@ -34,7 +35,7 @@ def scenes_of(scene: Scene) -> list[Scene]:
     if scene.method == "logistic" or (scene.method == "svm" and scene.svm.margin != "hard"):
         low, *_, high = values_of_c(scene.svm.C)
         # Rounded, so that each caption is exactly true of its frame.
-        return [scene.with_svm(C=float(f"{C:.2g}")) for C in np.geomspace(low, high, FRAMES)]
+        return [scene.with_svm(C=to_figures(C, 2)) for C in np.geomspace(low, high, FRAMES)]
     name = "A hard margin" if scene.method == "svm" else METHOD_NAMES[scene.method]
     raise ValueError(
         f"{name} has nothing to animate. Choose a soft margin or logistic regression to sweep C, "

@@ -9,7 +9,7 @@ from core.arrays import Floats
 from core.scene import Scene
 from core.studies import CPath
 from core.studies.path import path_and_reading
-from core.text import brief, number
+from core.text import brief, number, to_figures
 
 from ..canvas.strokes import pen
 from ..canvas.symbols import Symbol
@@ -133,7 +133,7 @@ class PathPanel(DrawnPanel):
     def _set_c(self, C: float) -> None:
         def change(scene: Scene) -> Scene:
             margin = "l1" if scene.svm.margin == "hard" else scene.svm.margin
-            return scene.with_svm(C=float(f"{C:.2g}"), margin=margin)
+            return scene.with_svm(C=to_figures(C, 2), margin=margin)
 
         self.document.drag("Change C", change)
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from core.arrays import Indices
 from core.scene import Scene
 from core.studies.columns import Column, class_named, class_signed, found_columns, given_columns
-from core.text import ROUNDING_NOISE, brief, number, parse_number
+from core.text import ROUNDING_NOISE, brief, number, parse_number, to_figures
 
 from ..document import Document
 from ..guard import guarded
@@ -31,7 +31,7 @@ def _number_text(key: str, value: float) -> str:
         return ""
     if key in ("x1", "x2"):
         # What was typed is shown in full, and what was sampled is rounded.
-        return brief(value, 12 if float(f"{value:.12g}") == value else 6)
+        return brief(value, 12 if to_figures(value, 12) == value else 6)
     if key == "y":
         return f"+{brief(value)}" if value > 0 else brief(value)
     return number(value) if abs(value) > (0 if key == "alpha" else ROUNDING_NOISE) else "0"

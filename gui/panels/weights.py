@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QComboBox
 from core.arrays import Floats
 from core.stepped import History, RunState
 from core.studies.weights import Cut, Landscape, bowl_landscape, perceptron_landscape, start_at, usual_axes
-from core.text import number, vector
+from core.text import number, to_figures, vector
 from core.view import Bounds, View
 
 from ..canvas.strokes import pen
@@ -220,7 +220,7 @@ def _draw_landscape(plot: Plot, land: Landscape, path: Floats, is_closed: bool) 
         if len(inside):
             at, text = (
                 inside[np.abs(y[inside] - room.center().y()).argmin()],
-                number(float(f"{level:.3g}"), 3),
+                number(to_figures(level, 3), 3),
             )
             tag = QRectF(
                 x[at] - text_width(text, NOTE - 2) / 2 - 3, y[at] - 7, text_width(text, NOTE - 2) + 6, 14
