@@ -89,7 +89,9 @@ HIGH_CONTRAST = Theme(
 THEMES = {theme.name: theme for theme in (LIGHT, DARK, HIGH_CONTRAST)}
 
 
+@lru_cache(maxsize=256)
 def faded(colour: str, opacity: float) -> QColor:
+    """Shared, so do not change it."""
     result = QColor(colour)
     result.setAlphaF(opacity)
     return result

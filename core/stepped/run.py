@@ -120,7 +120,7 @@ class Run:
         return replace(self, step=step, rule=self.rules[self.changes_by(step)])
 
     def reset(self) -> "Run":
-        return Run(self.rule, self.start)
+        return Run(self.rule, self.start) if self.step or self.log else self
 
     def with_start(self, rows: ArrayLike) -> "Run":
         """A new beginning, at step 0."""

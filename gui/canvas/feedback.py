@@ -15,7 +15,7 @@ from .strokes import draw_tag, pen, tag_box
 from .symbols import Symbol, draw_symbol, stamp
 from .tools.handles import handles
 
-UP_RIGHT = np.array([1.0, -1.0])
+UP_RIGHT = (1.0, -1.0)
 
 
 def draw_selection(painter: QPainter, picture: Picture, data: Dataset, stage: Stage) -> None:
@@ -33,7 +33,7 @@ def draw_hover(painter: QPainter, picture: Picture, data: Dataset, row: int | No
         return
     theme = picture.theme
     radius = 15 * theme.scale
-    draw_symbol(painter, Symbol("circle", radius, None, theme.accent, theme.width(2)), *pixels[0])
+    stamp(painter, [Symbol("circle", radius, None, theme.accent, theme.width(2))], pixels)
     text = f"Point {row + 1:,}  {_coordinates(data.X[row])}"
     margins = picture.result.margins
     if margins and data is picture.scene.data:
@@ -41,7 +41,7 @@ def draw_hover(painter: QPainter, picture: Picture, data: Dataset, row: int | No
         if index < len(margins.rows) and margins.rows[index] == row:
             text += "" if margins.alpha is None else f"   α = {brief(margins.alpha[index])}"
             text += f"   ξ = {brief(margins.slack[index])}"
-    _tag(painter, picture, text, pixels[0] + 0.8 * radius * UP_RIGHT)
+    _tag(painter, picture, text, pixels[0], 0.8 * radius)
 
 
 def draw_handles(painter: QPainter, picture: Picture, stage: Stage) -> None:
@@ -54,29 +54,29 @@ def draw_handles(painter: QPainter, picture: Picture, stage: Stage) -> None:
             )
             draw_symbol(painter, grip, *pixel)
             if handle.caption:
-                _tag(painter, picture, handle.caption, pixel + 6 * UP_RIGHT)
+                _tag(painter, picture, handle.caption, pixel, 6)
 
 
 def draw_cursor(painter: QPainter, picture: Picture, place: Floats) -> None:
     for x, y in picture.pixels_in_sight(place[np.newaxis]).tolist():
         painter.setPen(pen(faded(picture.theme.accent, 0.9), 1.6))
         painter.drawLines([QLineF(x - 14, y, x + 14, y), QLineF(x, y - 14, x, y + 14)])
-        _tag(painter, picture, f"{_coordinates(place)}  Enter adds a point", np.array([x + 10, y - 10]))
+        _tag(painter, picture, f"{_coordinates(place)}  Enter adds a point", np.array([x, y]), 10)
 
 
 def draw_lag(painter: QPainter, picture: Picture) -> None:
     text, viewport, theme = "Updating: the faint lines are out of date", picture.viewport, picture.theme
     if picture.result.classifier:
-        box = tag_box(
-            viewport, theme, text, np.array([viewport.width / 2, viewport.height - 44 * theme.scale])
-        )
+        box = tag_box(viewport, theme, text, (viewport.width / 2, viewport.height - 44 * theme.scale))
         draw_tag(painter, theme, box, text, theme.alarm)
 
 
-def _tag(painter: QPainter, picture: Picture, text: str, pixel: Floats) -> None:
-    box = tag_box(picture.viewport, picture.theme, text, pixel, UP_RIGHT)
+def _tag(painter: QPainter, picture: Picture, text: str, pixel: Floats, gap: float) -> None:
+    x, y = pixel.tolist()
+    box = tag_box(picture.viewport, picture.theme, text, (x + gap, y - gap), UP_RIGHT)
     draw_tag(painter, picture.theme, box, text, picture.theme.ink)
 
 
 def _coordinates(place: Floats) -> str:
-    return f"({brief(place[0], 6)}, {brief(place[1], 6)})"
+    x1, x2 = place.tolist()
+    return f"({brief(x1, 6)}, {brief(x2, 6)})"

@@ -1,6 +1,8 @@
 """Lines, areas and labels, all in pixels."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 import shiboken6
@@ -12,10 +14,18 @@ from core.arrays import Floats
 from ..theme import Theme, faded
 from .viewport import Viewport
 
+Pair = Sequence[float]
+"""One pixel or direction. For so few numbers, plain floats are several times as quick as an array."""
+
 
 def pen(colour: str | QColor, width: float, dashes: tuple[float, ...] = ()) -> QPen:
     """`dashes` are in pen widths. Round caps would cost eight times as much."""
-    result = QPen(QColor(colour), width)
+    return _pen(colour if isinstance(colour, str) else colour.rgba(), width, dashes)
+
+
+@lru_cache(maxsize=256)
+def _pen(colour: str | int, width: float, dashes: tuple[float, ...]) -> QPen:
+    result = QPen(QColor(colour) if isinstance(colour, str) else QColor.fromRgba(colour), width)
     result.setCapStyle(Qt.PenCapStyle.FlatCap)
     if dashes:
         result.setDashPattern(list(dashes))
@@ -52,34 +62,49 @@ def fill_rings(painter: QPainter, viewport: Viewport, rings: Iterable[Floats], c
 
 
 def draw_segments(painter: QPainter, viewport: Viewport, starts: Floats, ends: Floats, stroke: QPen) -> None:
-    """Segments between places, cut at the edge of the view so that a deep zoom stays quick."""
-    first, along = viewport.pixels(starts), (ends - starts) / viewport.unit
+    """Segments between places."""
+    pairs = viewport.pixels(np.concatenate([starts, ends], axis=1).reshape(-1, 2))
+    if np.abs(pairs).max(initial=0) > viewport.width + viewport.height:
+        pairs = _cut_at_the_edge(viewport, pairs[::2], pairs[1::2] - pairs[::2])
+    if len(pairs):
+        points = polygon(pairs)
+        painter.setPen(stroke)
+        painter.drawLines(points.data(), len(pairs) // 2)  # type: ignore[call-overload]
+
+
+def _cut_at_the_edge(viewport: Viewport, first: Floats, along: Floats) -> Floats:
+    """The two ends of each segment's part that is in sight. It keeps a deep zoom quick."""
     along[along == 0] = 1e-9
     near, far = (-5 - first) / along, (np.array([viewport.width, viewport.height]) + 5 - first) / along
     enter = np.maximum(np.minimum(near, far).max(axis=1, keepdims=True), 0)
     leave = np.minimum(np.maximum(near, far).min(axis=1, keepdims=True), 1)
-    lines = np.hstack([first + enter * along, first + leave * along])[(enter < leave)[:, 0]]
-    painter.setPen(stroke)
-    painter.drawLines([QLineF(*line) for line in lines.tolist()])
+    return np.hstack([first + enter * along, first + leave * along])[(enter < leave)[:, 0]].reshape(-1, 2)
 
 
-def draw_arrow(painter: QPainter, tail: Floats, tip: Floats, colour: str, width: float) -> None:
-    along = (tip - tail) / np.hypot(*(tip - tail))
-    across, neck = np.array([-along[1], along[0]]) * 2.4 * width, tip - 5.5 * width * along
+def draw_arrow(painter: QPainter, tail: QPointF, tip: QPointF, colour: str, width: float) -> None:
+    dx, dy = tip.x() - tail.x(), tip.y() - tail.y()
+    step = width / math.hypot(dx, dy)
+    across, neck = QPointF(-dy, dx) * (2.4 * step), tip - QPointF(dx, dy) * (5.5 * step)
     painter.setPen(pen(colour, width))
-    painter.drawLine(QPointF(*tail), QPointF(*neck))
+    painter.drawLine(tail, neck)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(colour))
-    painter.drawPolygon(polygon(np.array([tip, neck + across, neck - across])))
+    painter.drawPolygon([tip, neck + across, neck - across])
 
 
-def tag_box(viewport: Viewport, theme: Theme, text: str, pixel: Floats, away: Floats | None = None) -> QRectF:
+def tag_box(viewport: Viewport, theme: Theme, text: str, pixel: Pair, away: Pair = (0, 0)) -> QRectF:
     """Where a label goes: centred on the pixel, or beside it in the direction `away`; always in sight."""
+    (x, y), (dx, dy), (width, height) = pixel, away, _tag_size(theme, text)
+    reach = max(abs(dx), abs(dy)) or 1
+    left = min(x + (dx / reach - 1) * width / 2, viewport.width - width - 4)
+    top = min(y + (dy / reach - 1) * height / 2, viewport.height - 18 * theme.scale - height - 4)
+    return QRectF(max(left, 4), max(top, 4), width, height)
+
+
+@lru_cache(maxsize=32)
+def _tag_size(theme: Theme, text: str) -> tuple[float, float]:
     metrics = QFontMetricsF(theme.font(12))
-    size = np.array([metrics.horizontalAdvance(text) + 10 * theme.scale, metrics.height() + 4 * theme.scale])
-    centre = pixel if away is None else pixel + away * size / 2 / np.abs(away).max()
-    room = np.array([viewport.width, viewport.height - 18 * theme.scale]) - size - 4
-    return QRectF(*np.maximum(np.minimum(centre - size / 2, room), 4), *size)
+    return metrics.horizontalAdvance(text) + 10 * theme.scale, metrics.height() + 4 * theme.scale
 
 
 def draw_tag(

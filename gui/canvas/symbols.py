@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from typing import Literal
 
 import numpy as np
+import shiboken6
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QIcon, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap
 
@@ -54,7 +55,7 @@ def class_symbol(theme: Theme, label: int, radius: float = 5.5) -> Symbol:
 
 
 def class_icon(theme: Theme, label: int) -> QIcon:
-    return QIcon(_sprite(Symbol(CLASS_OUTLINES[label], 20, theme.classes[label]), 1.0, 64))
+    return QIcon(_sprites((Symbol(CLASS_OUTLINES[label], 20, theme.classes[label]),), 1.0, 64))
 
 
 def draw_symbol(painter: QPainter, symbol: Symbol, x: float, y: float) -> None:
@@ -81,32 +82,44 @@ def stamp(
     exact: bool = False,
 ) -> None:
     """Draw `symbols[kinds[i]]` at `pixels[i]`. `exact` is for export, where a bitmap would not do."""
-    which = [0] * len(pixels) if kinds is None else kinds.tolist()
     if exact or not is_on_pixels(painter):
+        which = [0] * len(pixels) if kinds is None else kinds.tolist()
         for (x, y), kind in zip(pixels.tolist(), which, strict=True):
             draw_symbol(painter, symbols[kind], x, y)
-        return
+    elif len(pixels):
+        _stamp_sprites(painter, tuple(symbols), pixels, kinds)
+
+
+def _stamp_sprites(
+    painter: QPainter, symbols: tuple[Symbol, ...], pixels: Floats, kinds: Indices | None
+) -> None:
+    """All in one call, on whole device pixels."""
     ratio = painter.device().devicePixelRatioF()
     size = 2 * math.ceil(max(1.5 * each.radius + each.width for each in symbols) * ratio)
-    sprites = [_sprite(symbol, ratio, size) for symbol in symbols]
-    xs, ys = (np.rint(pixels * ratio).astype(int) - size // 2).T.tolist()
+    # Each row is laid out as a PixmapFragment: centre, source corner, source size, scale, angle, opacity.
+    fragments = np.empty((len(pixels), 10))
+    fragments[:] = (0, 0, 0, 0, size, size, 1, 1, 0, 1)
+    fragments[:, :2] = np.rint(pixels * ratio)
+    if kinds is not None:
+        fragments[:, 2] = kinds * float(size)
+    first = shiboken6.wrapInstance(fragments.ctypes.data, QPainter.PixmapFragment)
     painter.save()
     painter.scale(1 / ratio, 1 / ratio)
-    draw = painter.drawPixmap
-    for x, y, kind in zip(xs, ys, which, strict=True):
-        draw(x, y, sprites[kind])
+    painter.drawPixmapFragments(first, len(pixels), _sprites(symbols, ratio, size))  # type: ignore[arg-type]
     painter.restore()
 
 
 @lru_cache(maxsize=256)
-def _sprite(symbol: Symbol, ratio: float, size: int) -> QPixmap:
-    pixmap = QPixmap(size, size)
+def _sprites(symbols: tuple[Symbol, ...], ratio: float, size: int) -> QPixmap:
+    """The symbols side by side, each in a square of that size."""
+    pixmap = QPixmap(size * len(symbols), size)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(size / 2, size / 2)
         painter.scale(ratio, ratio)
-        draw_symbol(painter, symbol, 0, 0)
+        for index, symbol in enumerate(symbols):
+            draw_symbol(painter, symbol, index * size / ratio, 0)
     return pixmap
 
 

@@ -1,6 +1,7 @@
 """Between the user's units and pixels. All drawing is in pixels, where Qt's pens are fast and even."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -49,11 +50,16 @@ class Viewport:
     def place(self, pixels: ArrayLike) -> Floats:
         return np.asarray(self.corner + np.asarray(pixels) * self.unit)
 
-    def rows_within(self, X: Floats, corner: ArrayLike, opposite: ArrayLike) -> Indices:
+    def rows_within(self, X: Floats, corner: Iterable[float], opposite: Iterable[float]) -> Indices:
         """The points inside a rectangle of pixels."""
-        (left, right), (bottom, top) = map(sorted, self.place(np.array([corner, opposite])).T.tolist())
-        x, y = X.T
-        return np.flatnonzero((x >= left) & (x <= right) & (y >= bottom) & (y <= top))
+        (left, right), (bottom, top) = (
+            sorted((start + unit * first, start + unit * second))
+            for start, unit, first, second in zip(
+                self.corner.tolist(), self.unit.tolist(), corner, opposite, strict=True
+            )
+        )
+        x, y = X[:, 0], X[:, 1]
+        return ((x >= left) & (x <= right) & (y >= bottom) & (y <= top)).nonzero()[0]
 
     def rows_in_sight(self, X: Floats, beyond: float = 12) -> Indices:
         return self.rows_within(X, (-beyond, -beyond), (self.width + beyond, self.height + beyond))

@@ -1,10 +1,11 @@
 """What passes between the window and a worker: pickles, each led by its length."""
 
 import io
+import operator
 import pickle
 import struct
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields
 from typing import Any
 
 from core.dataset import Dataset
@@ -14,6 +15,7 @@ from core.stepped import Change
 
 LENGTH = struct.Struct("<Q")
 CANCEL = "cancel"
+SETTINGS = [each.name for each in fields(Scene) if each.name != "data"]
 
 
 @dataclass(frozen=True)
@@ -44,29 +46,44 @@ class Sender:
 
     def __init__(self) -> None:
         self._data = Dataset()
+        self._parts: tuple[object, ...] = ()
         self._shared: dict[int, object] = {}
 
     def request(self, job: Callable[..., Any], scene: Scene, arguments: tuple[Any, ...]) -> bytes:
-        call = io.BytesIO()
-        pickler = _Pickler(call)
-        pickler.dump((job, replace(scene, data=scene.data.without_points()), arguments))
-        values = {key: None if key in self._shared else value for key, value in pickler.shared.items()}
         patch = None if scene.data is self._data else difference(self._data, scene.data)
-        self._data, self._shared = scene.data, pickler.shared
-        return framed((patch, values, call.getvalue()))
+        settings = {name: getattr(scene, name) for name in SETTINGS}
+        parts = (job, *settings.values(), *arguments)
+        # During a drag, nothing but the points is new.
+        is_same_call = len(parts) == len(self._parts) and all(map(operator.is_, parts, self._parts))
+        call = None if is_same_call else self._pickled((job, settings, arguments))
+        self._data, self._parts = scene.data, parts
+        return framed((patch, call))
+
+    def _pickled(self, call: object) -> tuple[dict[int, object], bytes]:
+        body = io.BytesIO()
+        pickler = _Pickler(body)
+        pickler.dump(call)
+        values = {key: None if key in self._shared else value for key, value in pickler.shared.items()}
+        self._shared = pickler.shared
+        return values, body.getvalue()
 
 
 class Receiver:
     def __init__(self) -> None:
         self._data = Dataset()
+        self._call: Any = None
         self._shared: dict[int, object] = {}
 
     def call(self, request: Any) -> Callable[[], Any]:
-        patch, values, call = request
+        patch, call = request
         self._data = patch.apply(self._data) if patch else self._data
-        self._shared = {key: self._shared[key] if value is None else value for key, value in values.items()}
-        job, shell, arguments = _Unpickler(call, self._shared).load()
-        return lambda: job(replace(shell, data=self._data), *arguments)
+        if call:
+            values, body = call
+            self._call = None
+            self._shared = {key: self._shared[key] if new is None else new for key, new in values.items()}
+            self._call = _Unpickler(body, self._shared).load()
+        job, settings, arguments = self._call
+        return lambda: job(Scene(self._data, **settings), *arguments)
 
 
 class _Pickler(pickle.Pickler):

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from core.text import brief
 
-from ...theme import faded
+from ...theme import Theme, faded
 from ..picture import Picture
 from ..strokes import pen
 from ..viewport import Viewport
@@ -38,8 +38,8 @@ def draw_scales(painter: QPainter, picture: Picture) -> None:
     painter.setFont(theme.font(13, bold=True))
     painter.setPen(QColor(theme.ink))
     metrics = QFontMetricsF(painter.font())
-    across, up = (_name(picture, metrics, axis) for axis in (0, 1))
-    name_starts = width - gap - metrics.horizontalAdvance(across)
+    (across, across_width, _), (up, _, _) = _name(picture, 0), _name(picture, 1)
+    name_starts = width - gap - across_width
     painter.drawText(QPointF(name_starts, height - gap), across)
     painter.drawText(QPointF(gap, gap + metrics.ascent()), up)
 
@@ -58,14 +58,22 @@ def draw_scales(painter: QPainter, picture: Picture) -> None:
 
 
 def upright_name_box(picture: Picture) -> QRectF:
-    metrics, gaps = QFontMetricsF(picture.theme.font(13, bold=True)), 14 * picture.theme.scale
-    return QRectF(0, 0, gaps + metrics.horizontalAdvance(_name(picture, metrics, 1)), gaps + metrics.height())
+    _, width, height = _name(picture, 1)
+    gaps = 14 * picture.theme.scale
+    return QRectF(0, 0, gaps + width, gaps + height)
 
 
-def _name(picture: Picture, metrics: QFontMetricsF, axis: int) -> str:
+def _name(picture: Picture, axis: int) -> tuple[str, float, float]:
+    """An axis's name, shortened to fit, with its width and height."""
     share = 0.35 if axis == 0 else 0.25 if "legend" in picture.layers else 0.9
-    name = picture.scene.data.axis_names[axis]
-    return metrics.elidedText(name, Qt.TextElideMode.ElideRight, share * picture.viewport.width)
+    return _fitted(picture.scene.data.axis_names[axis], picture.theme, share * picture.viewport.width)
+
+
+@lru_cache(maxsize=4)
+def _fitted(name: str, theme: Theme, room: float) -> tuple[str, float, float]:
+    metrics = QFontMetricsF(theme.font(13, bold=True))
+    name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, room)
+    return name, metrics.horizontalAdvance(name), metrics.height()
 
 
 @lru_cache(maxsize=4)

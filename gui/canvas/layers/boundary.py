@@ -1,7 +1,9 @@
 """The classifier: tinted regions, the boundary, the vector w, and other boundaries as ghosts."""
 
+import math
+
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from core.arrays import Floats
@@ -75,19 +77,19 @@ def draw_normal(painter: QPainter, picture: Picture) -> None:
     line, viewport, theme = picture.result.line, picture.viewport, picture.theme
     if not (line and line.norm and {"normal", "boundary"} <= picture.layers):
         return
-    ends = viewport.pixels(chord(line, viewport.bounds))
+    ends = viewport.pixels(chord(line, viewport.bounds)).tolist()
     if len(ends) < 2:
         return
     # Off the middle, where the points crowd, and clear of any handles.
-    upper, lower = ends[np.argsort(ends[:, 1])]
-    share = 0.4 if picture.scene.method == "own_line" else 0.2
-    tail, arrow = lower + share * (upper - lower), np.array(line.w) / viewport.unit
-    length = float(np.hypot(*arrow))
+    upper, lower = (QPointF(*end) for end in sorted(ends, key=lambda end: end[1]))
+    tail = lower + (upper - lower) * (0.4 if picture.scene.method == "own_line" else 0.2)
+    arrow = [each / unit for each, unit in zip(line.w, viewport.unit.tolist(), strict=True)]
+    length = math.hypot(*arrow)
     to_scale = 26 * theme.scale <= length <= min(viewport.width, viewport.height) / 3
-    tip = tail + arrow * (1 if to_scale else 48 * theme.scale / length)
+    tip = tail + QPointF(*arrow) * (1 if to_scale else 48 * theme.scale / length)
     draw_arrow(painter, tail, tip, theme.ink, theme.width(1.7))
     text = "w" if to_scale else "direction of w"
-    box = tag_box(viewport, theme, text, tip, arrow)
+    box = tag_box(viewport, theme, text, (tip.x(), tip.y()), arrow)
     # A backing would hide a point, which matters unless there are thousands.
     draw_tag(painter, theme, box, text, theme.ink, backed=picture.radius < 3)
     picture.tags.append(box)
@@ -120,7 +122,7 @@ def _label(painter: QPainter, picture: Picture, ghost: Ghost, curve: Floats) -> 
     pixels = pixels if pixels[0, 1] < pixels[-1, 1] else pixels[::-1]
     marks = np.linspace(0, 1, len(pixels))
     for share in (0.14, 0.22, 0.3, 0.9, 0.7, 0.38, 0.62, 0.5):
-        at = np.array([np.interp(share, marks, pixels[:, axis]) for axis in (0, 1)])
+        at = [float(np.interp(share, marks, pixels[:, axis])) for axis in (0, 1)]
         box = tag_box(picture.viewport, picture.theme, ghost.name, at)
         if not any(box.intersects(other) for other in picture.tags):
             break
