@@ -1,7 +1,7 @@
 """What a method leaves behind: a rule that gives every place in the plane a class."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 import numpy as np
@@ -64,7 +64,7 @@ class Divider:
 class LargestWins:
     """One discriminant gᵢ for each class."""
 
-    discriminants: dict[int, Surface]
+    discriminants: dict[int, Surface] = field(hash=False)
 
     def predict(self, X: Floats) -> Indices:
         scores = [g.decision(X) for g in self.discriminants.values()]

@@ -42,7 +42,7 @@ def chord(line: Line, bounds: Bounds, level: float = 0.0) -> Floats:
 def feet(line: Line, X: Floats, level: Floats | float = 0.0) -> Floats:
     """(n, 2) the nearest place to each point where f(x) = level. The line must have w ≠ 0."""
     w = np.array(line.w)
-    return np.asarray(X + np.outer((level - X @ w - line.b) / line.norm, w / line.norm))
+    return np.asarray(X + ((level - X @ w - line.b) / line.norm)[:, np.newaxis] * (w / line.norm))
 
 
 def difference_of(first: Line, second: Line) -> Line:

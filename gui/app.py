@@ -1,5 +1,6 @@
 """From the command line to an open window."""
 
+import builtins
 import gc
 import signal
 import sys
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 
 def application(*arguments: str) -> QApplication:
+    # PySide watches every import for its optional snake case. That doubles the cost of a pickle.
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
     existing = QApplication.instance()
     app = existing if isinstance(existing, QApplication) else QApplication(["marginlab", *arguments])
     app.setOrganizationName("Marginlab")

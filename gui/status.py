@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QToolButton
 
 from core.result import Remedy
 from core.scene import Scene
@@ -13,7 +13,7 @@ from .appearance import appearance
 from .document import Document
 from .panels import PANELS
 from .panels.drawer import open_spec, toggle_panel
-from .widgets import button, describe, label
+from .widgets import Holder, button, describe, label
 
 
 def _stable_rate(scene: Scene) -> Scene:
@@ -34,7 +34,6 @@ class StatusBar(QFrame):
         self.setObjectName("status")
         self._document = document
         self.sentence = label(wraps=True)
-        self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.remedy = button("Remedy", "Do what the sentence suggests", self._apply_remedy, "primary")
         self.progress = QProgressBar(textVisible=False)
         self.progress.setFixedWidth(120)
@@ -45,7 +44,7 @@ class StatusBar(QFrame):
         layout = QHBoxLayout(self)
         layout.setContentsMargins(12, 1, 8, 0)
         layout.setSpacing(2)
-        layout.addWidget(self.sentence, 1)
+        layout.addWidget(Holder(self.sentence), 1)
         for widget in (self.progress, self.stop, self.remedy):
             layout.addWidget(widget, alignment=Qt.AlignmentFlag.AlignVCenter)
         layout.addSpacing(10)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QComboBox,
@@ -53,6 +53,19 @@ def label(text: str = "", role: str = "", wraps: bool = False) -> QLabel:
     result = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wraps)
     result.setProperty("role", role)
     return result
+
+
+@guarded
+class Holder(QWidget):
+    """For a label that changes with every frame. In a layout, each change would lay the window out again."""
+
+    def __init__(self, label: QLabel) -> None:
+        super().__init__()
+        self.label = label
+        label.setParent(self)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.label.setFixedSize(event.size())
 
 
 def button(text: str, tip: str, pressed: Callable[[], object], role: str = "") -> QPushButton:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 
 from core.result import Result
 from core.scene import Scene
@@ -11,12 +11,11 @@ from core.scene import Scene
 from ..theme import Theme
 from .layers import axes, boundary, ellipses, hulls, legend, margins, stepping
 from .layers.points import draw_points_on_axes
-from .picture import Picture
+from .picture import STALE, Picture
 from .viewport import Viewport
 
 Layer = Callable[[QPainter, Picture], None]
 
-GROUND: list[Layer] = [boundary.draw_regions, margins.draw_band]
 UNDER_POINTS: list[Layer] = [
     hulls.draw_hulls,
     margins.draw_slack,
@@ -41,15 +40,16 @@ def paint_layers(
     """`points` paints the points on their axes. A result that is out of date is drawn faintly."""
 
     def draw(layers: list[Layer]) -> None:
-        painter.setOpacity(0.3 if is_stale else 1.0)
+        painter.setOpacity(STALE if is_stale else 1.0)
         for layer in layers:
             layer(painter, picture)
         painter.setOpacity(1.0)
 
-    whole = QRectF(0, 0, picture.viewport.width, picture.viewport.height)
-    painter.fillRect(whole, QColor(picture.theme.paper))
+    # Lines cover the edges of these areas, and a hard-edged fill is several times quicker.
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    boundary.draw_ground(painter, picture, is_stale)
+    draw([margins.draw_band])
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    draw(GROUND)
     draw(UNDER_POINTS)
     points()
     ellipses.draw_ellipses(painter, picture)

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 MOST_MARKERS = 4000
 """With more points in sight than this, the picture shows their density."""
+STALE = 0.3
+"""The opacity of what is out of date."""
 
 
 @dataclass
@@ -51,7 +53,7 @@ class Picture:
         return marker_radius(self.in_sight)
 
     def outline(self, classifier: Classifier) -> Outline:
-        return _outline(_Same(classifier), self.viewport)
+        return _outline(classifier, self.viewport)
 
     def pixels_in_sight(self, X: Floats) -> Floats:
         return self.viewport.pixels(X[self.viewport.rows_in_sight(X)])
@@ -61,22 +63,9 @@ def marker_radius(in_sight: int) -> float:
     return 5.5 if in_sight <= 150 else 4.2 if in_sight <= 600 else 2.5 if in_sight <= MOST_MARKERS else 1.6
 
 
-@dataclass(eq=False)
-class _Same:
-    """A cache key that compares by identity."""
-
-    classifier: Classifier
-
-    def __hash__(self) -> int:
-        return id(self.classifier)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other.classifier is self.classifier
-
-
 @lru_cache(maxsize=12)
-def _outline(key: _Same, viewport: Viewport) -> Outline:
+def _outline(classifier: Classifier, viewport: Viewport) -> Outline:
     # Square cells, 200 of them along the longer side.
     cell = max(viewport.width, viewport.height) / 200
     grid = max(round(viewport.height / cell), 2), max(round(viewport.width / cell), 2)
-    return outline(key.classifier, viewport.bounds, grid)
+    return outline(classifier, viewport.bounds, grid)

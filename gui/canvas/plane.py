@@ -13,6 +13,7 @@ from ..document import Document
 from ..guard import guarded
 from ..panels.hull_study import HullSource
 from . import feedback
+from .damage import damage
 from .figure import paint_layers
 from .picture import Picture
 from .stage import Stage, Tool
@@ -41,6 +42,8 @@ class Plane(QWidget):
         self._gesture: Gesture | None = None
         self._is_dragging = False
         self._in_step = False
+        self._dragged: Picture | None = None
+        """During a drag of points, the last picture that was due to be painted."""
         self._grace = QTimer(self, interval=SOLVER_GRACE_MS, singleShot=True)
         self._grace.timeout.connect(self._go_ahead)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -70,12 +73,21 @@ class Plane(QWidget):
     def _on_solved(self) -> None:
         self._in_step = self._grace.isActive()
         self._grace.stop()
-        self._on_changed()
-        self.update()
+        if not self.document.solver.is_current:
+            self._grace.start()
+        moved = self.stage.points.lifted_in(self._shown_data)
+        before, after = self._dragged, self._picture() if self._in_step and len(moved) else None
+        self._dragged = after
+        strip = damage(before, after, moved) if before and after else None
+        self.update(self.rect() if strip is None else strip)
 
     def _go_ahead(self) -> None:
-        self._in_step = False
+        self._in_step, self._dragged = False, None
         self.update()
+
+    def _picture(self) -> Picture:
+        frame, stage = self.document.frame, self.stage
+        return Picture(frame.scene, frame.result, stage.layers, stage.viewport, appearance().theme)
 
     @property
     def _shown_data(self) -> Dataset:
@@ -83,15 +95,13 @@ class Plane(QWidget):
         return self.document.frame.scene.data if self._in_step else self.document.scene.data
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        stage, document, theme = self.stage, self.document, appearance().theme
-        viewport, data, frame = stage.viewport, self._shown_data, document.frame
-        picture = Picture(frame.scene, frame.result, stage.layers, viewport, theme)
+        stage, document, picture, data = self.stage, self.document, self._picture(), self._shown_data
         stage.points.prepare(data, picture, self.devicePixelRatioF())
         picture.in_sight = stage.points.in_sight
         self.hulls.supply(picture)
         with QPainter(self) as painter:
             lagging = document.solver.lagging
-            paint_layers(painter, picture, lambda: stage.points.paint(painter, viewport, theme), lagging)
+            paint_layers(painter, picture, lambda: stage.points.paint(painter, picture), lagging)
             feedback.draw_selection(painter, picture, data, stage)
             feedback.draw_handles(painter, picture, stage)
             feedback.draw_hover(painter, picture, data, document.hovered)
@@ -166,7 +176,7 @@ class Plane(QWidget):
         self.setCursor(Qt.CursorShape.OpenHandCursor if can_grab else Qt.CursorShape.CrossCursor)
 
     def _let_go(self) -> None:
-        gesture, self._gesture = self._gesture, None
+        gesture, self._gesture, self._dragged = self._gesture, None, None
         if gesture:
             gesture.end()
             self.update()

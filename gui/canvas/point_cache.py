@@ -9,10 +9,8 @@ from PySide6.QtGui import QImage, QPainter
 from core.arrays import Indices
 from core.dataset import Dataset
 
-from ..theme import Theme
 from .layers.points import draw_points, draw_points_on_axes
 from .picture import Picture
-from .viewport import Viewport
 
 _NO_ROWS = np.empty(0, np.intp)
 
@@ -43,17 +41,17 @@ class PointCache:
             self._image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
         self._image.setDevicePixelRatio(ratio)
         self._image.fill(Qt.GlobalColor.transparent)
-        lifted = self._lifted_rows()
+        lifted = self.lifted_in(data)
         with QPainter(self._image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             resting = data.removed(lifted) if len(lifted) else data
             self.in_sight = len(lifted) + draw_points_on_axes(painter, picture, resting, len(lifted))
 
-    def paint(self, painter: QPainter, viewport: Viewport, theme: Theme) -> None:
+    def paint(self, painter: QPainter, picture: Picture) -> None:
         painter.drawImage(0, 0, self._image)
-        if len(lifted := self._lifted_rows()):
+        if len(lifted := self.lifted_in(self._data)):
             others = min(self.in_sight - len(lifted), 600)
-            draw_points(painter, self._data.subset(lifted), viewport, theme, in_sight=others)
+            draw_points(painter, self._data.subset(lifted), picture.viewport, picture.theme, in_sight=others)
 
-    def _lifted_rows(self) -> Indices:
-        return self._lifted[self._lifted < len(self._data)]
+    def lifted_in(self, data: Dataset) -> Indices:
+        return self._lifted[self._lifted < len(data)]

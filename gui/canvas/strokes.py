@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 import shiboken6
@@ -116,4 +116,10 @@ def draw_tag(
         painter.drawRoundedRect(box, 4, 4)
     painter.setFont(theme.font(12))
     painter.setPen(QColor(colour))
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine, text)
+    # From a point, since centring in the box would lay the text out twice more.
+    painter.drawText(box.topLeft() + _text_start(theme), text.replace("\n", " "))
+
+
+@cache
+def _text_start(theme: Theme) -> QPointF:
+    return QPointF(5 * theme.scale, 2 * theme.scale + QFontMetricsF(theme.font(12)).ascent())

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,15 +24,8 @@ class Viewport:
     def of(cls, scene: Scene, width: float, height: float, scale: float) -> "Viewport":
         """The view's box lies clear of the legend and the numbers, which grow with the theme's scale."""
         width, height = max(width, 1), max(height, 1)
-        view = scene.view
         above, below = clearance(height, scale, _legend_lines(scene, width / scale))
-        left, right, bottom, top = view.bounds
-        across, up = (right - left) / width, (top - bottom) / (height - above - below)
-        if view.equal_axes:
-            across = up = max(across, up)
-        x, y = (left + right) / 2, (bottom + top) / 2 + up * (above - below) / 2
-        dx, dy = across * width / 2, up * height / 2
-        return cls((x - dx, x + dx, y - dy, y + dy), width, height)
+        return _around(scene.view.bounds, scene.view.equal_axes, width, height, above, below)
 
     @cached_property
     def unit(self) -> Floats:
@@ -77,6 +70,17 @@ class Viewport:
     def tidied(self, X: ArrayLike) -> Floats:
         """Without digits that are finer than a pixel, so that clicked points can be copied by hand."""
         return rounded_to(X, [10.0 ** math.floor(math.log10(abs(unit))) for unit in self.unit.tolist()])
+
+
+@lru_cache(maxsize=4)
+def _around(box: Bounds, equal_axes: bool, width: float, height: float, above: float, below: float) -> Viewport:
+    left, right, bottom, top = box
+    across, up = (right - left) / width, (top - bottom) / (height - above - below)
+    if equal_axes:
+        across = up = max(across, up)
+    x, y = (left + right) / 2, (bottom + top) / 2 + up * (above - below) / 2
+    dx, dy = across * width / 2, up * height / 2
+    return Viewport((x - dx, x + dx, y - dy, y + dy), width, height)
 
 
 def clearance(height: float, scale: float, lines: int) -> tuple[float, float]:

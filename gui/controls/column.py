@@ -67,8 +67,9 @@ class Column(QScrollArea):
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        for signal in (document.changed, document.pointed, document.solver.solved, player.changed):
+        for signal in (document.changed, document.pointed, player.changed):
             signal.connect(self.refresh)
+        document.solver.solved.connect(self._show_result)
         appearance().changed.connect(self._restyle)
         self._restyle()
 
@@ -107,6 +108,14 @@ class Column(QScrollArea):
             )
         for index in self._visible:
             self._made[index][0].refresh(scene)
+
+    def _show_result(self) -> None:
+        """Apart from the readouts, only the rows of a stepped method depend on the result."""
+        readouts = self._readouts()
+        if readouts and self.readouts.isVisibleTo(self) and not self._document.scene.is_stepped:
+            self.readouts.show_readouts(readouts)
+        else:
+            self.refresh()
 
     def _scroll_to(self, indices: list[int]) -> None:
         """Once the rows have been laid out."""

@@ -1,11 +1,11 @@
 """The numbers of the current result."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from core.result import Readout
 
-from ..widgets import as_tooltip, label
+from ..widgets import Holder, as_tooltip, label
 
 
 class Readouts(QWidget):
@@ -14,13 +14,13 @@ class Readouts(QWidget):
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setVerticalSpacing(5)
-        self._lines: list[tuple[QLabel, QLabel]] = []
+        self._lines: list[tuple[QLabel, Holder]] = []
         self._shown: list[Readout] = []
 
     def text(self, key: str) -> str | None:
         """What the screen says."""
         keys = [readout.key for readout in self._shown]
-        return self._lines[keys.index(key)][1].text() if key in keys and self.isVisible() else None
+        return self._lines[keys.index(key)][1].label.text() if key in keys and self.isVisible() else None
 
     def show_readouts(self, readouts: list[Readout]) -> None:
         before, self._shown = self._shown, readouts
@@ -35,12 +35,11 @@ class Readouts(QWidget):
                 for widget in (name, value):
                     widget.setToolTip(as_tooltip(readout.meaning))
         for (_, value), readout in zip(self._lines, readouts, strict=False):
-            value.setText(readout.text)
+            value.label.setText(readout.text)
 
     def _add_line(self) -> None:
-        name, value = label(role="muted"), label()
-        value.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        value.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        name, value = label(role="muted"), Holder(label())
+        value.label.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         # A line to itself, so that a short name leaves room for a long value.
         line = QGridLayout()
         line.addWidget(name, 0, 0)

@@ -10,7 +10,7 @@ from sklearn.svm import SVC, LinearSVC
 
 from core import Rbf
 
-from .stage import circling, drag_times, frame_times, real_window, scene_of, steady_drag_ms
+from .stage import circling, drag_frames, drag_times, frame_times, real_window, scene_of, steady_drag_ms
 from .timing import Row, median_ms
 
 SIXTY = 1000 / 60
@@ -25,10 +25,19 @@ def rows():
 
 def drags(user):
     for n, target in [(200, 5), (2000, 5), (20_000, 15), (100_000, 30), (1_000_000, None)]:
-        user.begin_with(scene := scene_of(n))
-        ours = float(np.median(drag_times(user, 120 if n < 10**6 else 40)))
-        peer = fit_ms(scene.data) + redraw_ms(scene.data, user.result, user.plane)
+        scene = scene_of(n)
+        times, line_moved, peers = [], [], []
+        # In turns, so that a busy spell of the machine falls on both sides.
+        for _ in range(7 if n <= 20_000 else 1):
+            user.begin_with(scene)
+            frames = drag_frames(user, 120 if n < 10**6 else 40)
+            times += [frame.ms for frame in frames]
+            line_moved += [frame.ms for frame in frames if frame.moved_the_line]
+            peers.append(fit_ms(scene.data) + redraw_ms(scene.data, user.result, user.plane))
+        ours, peer = float(np.median(times)), float(np.median(peers))
         yield Row(f"Drag, {n:,} points", ours, "scikit-learn and matplotlib", peer, target)
+        name = f"Drag, {n:,} points, the {len(line_moved) / len(times):.0%} of moves that shift the line"
+        yield Row(name, float(np.median(line_moved)), "scikit-learn and matplotlib", peer)
         if n >= 100_000:
             rate = 60 if n == 100_000 else 20
             yield Row(f"Drag, {n:,} points", ours, f"{rate} frames a second", 1000 / rate, 1)

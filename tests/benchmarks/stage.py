@@ -7,6 +7,8 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -76,17 +78,32 @@ def circling(start, i, radius=60):
     return start + QPoint(round(radius * math.sin(turn)), inwards * round(radius * (1 - math.cos(turn))))
 
 
-def drag_times(user, count):
+class DragFrame(NamedTuple):
+    ms: float
+    moved_the_line: bool
+
+
+def drag_frames(user, count):
     """A support vector goes round and round, in and out of the margin."""
     margins = user.result.margins
     start = user.at(user.scene.data.X[margins.rows[np.argmax(margins.on_margin)]])
-    before = user.scene.data
+    before, lines = user.scene.data, []
+
+    def move(i):
+        lines.append(user.document.frame.result.line)
+        user.move(circling(start, i))
+
     user.press(start)
-    times = frame_times(user, lambda i: user.move(circling(start, i)), count + 1)
+    times = frame_times(user, move, count + 1)
+    lines.append(user.result.line)
     user.release(circling(start, count))
     assert user.scene.data != before
     assert user.result.status == "solved", user.sentence
-    return times
+    return [DragFrame(ms, old != new) for ms, (old, new) in zip(times, pairwise(lines), strict=True)]
+
+
+def drag_times(user, count):
+    return np.array([frame.ms for frame in drag_frames(user, count)])
 
 
 def steady_drag_ms(user, count):

@@ -13,32 +13,36 @@ from core.outlines import areas_above
 from core.result import Ghost
 
 from ...theme import faded
-from ..picture import Picture
+from ..picture import STALE, Picture
 from ..strokes import draw_arrow, draw_curves, draw_tag, fill_rings, pen, tag_box
 
 
-def draw_regions(painter: QPainter, picture: Picture) -> None:
-    classifier, theme = picture.result.classifier, picture.theme
+def draw_ground(painter: QPainter, picture: Picture, is_stale: bool) -> None:
+    """The paper, with each region tinted in the colour of its class."""
+    classifier, theme, viewport = picture.result.classifier, picture.theme, picture.viewport
+    whole = QRectF(0, 0, viewport.width, viewport.height)
     if classifier is None or "regions" not in picture.layers:
+        painter.fillRect(whole, QColor(theme.paper))
         return
-    outline = picture.outline(classifier)
-    painter.save()
-    # The boundary covers the edges, and a hard-edged fill is several times quicker.
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    outline, tint = picture.outline(classifier), theme.tint * (STALE if is_stale else 1)
     if outline.values is not None and isinstance(classifier, Divider):
-        _draw_field(painter, picture, classifier, outline.values)
-    else:
-        for label, rings in outline.regions.items():
-            fill_rings(painter, picture.viewport, rings, theme.wash(theme.classes[label], theme.tint))
-    painter.restore()
+        _draw_field(painter, picture, classifier, outline.values, tint)
+        return
+    for index, (label, rings) in enumerate(outline.regions.items()):
+        colour = theme.wash(theme.classes[label], tint)
+        if index:
+            fill_rings(painter, viewport, rings, colour)
+        else:
+            # The first region is whatever the others leave.
+            painter.fillRect(whole, colour)
 
 
-def _draw_field(painter: QPainter, picture: Picture, divider: Divider, values: Floats) -> None:
+def _draw_field(painter: QPainter, picture: Picture, divider: Divider, values: Floats, tint: float) -> None:
     """f as a shade that deepens with |f|, up to 2."""
     theme, viewport = picture.theme, picture.viewport
     count = 8 if picture.exact else 24
     shades = [
-        theme.wash(theme.classes[label], theme.tint * (0.25 + 1.9 * depth / count))
+        theme.wash(theme.classes[label], tint * (0.25 + 1.9 * depth / count))
         for label, depths in (
             (divider.negative, range(count, 0, -1)),
             (divider.positive, range(1, count + 1)),
@@ -58,6 +62,7 @@ def _draw_field(painter: QPainter, picture: Picture, divider: Divider, values: F
     dx, dy = viewport.width / (columns - 1), viewport.height / (rows - 1)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     painter.drawImage(QRectF(-dx / 2, -dy / 2, columns * dx, rows * dy), image)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
 
 
 def draw_boundary(painter: QPainter, picture: Picture) -> None:

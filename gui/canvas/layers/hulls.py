@@ -11,7 +11,7 @@ from core.result import Result
 from core.scene import Scene
 
 from ...theme import faded
-from ..picture import Picture
+from ..picture import STALE, Picture
 from ..strokes import draw_curves, draw_segments, fill_rings, pen
 from ..symbols import Symbol, stamp
 
@@ -42,7 +42,7 @@ def draw_hulls(painter: QPainter, picture: Picture) -> None:
 
     painter.save()
     if picture.hulls_are_stale:
-        painter.setOpacity(0.3)
+        painter.setOpacity(STALE)
     entries = len(picture.legend)
     if isinstance(hulls, DualGeometry):
         draw_geometry(painter, picture, hulls)

@@ -28,10 +28,7 @@ def draw_band(painter: QPainter, picture: Picture) -> None:
     margins, theme = picture.result.margins, picture.theme
     if margins and "margins" in picture.layers:
         colour = faded(theme.paper, 0.6) if "regions" in picture.layers else faded(theme.ink, 0.05)
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         fill_rings(painter, picture.viewport, picture.outline(margins.divider).band, colour)
-        painter.restore()
 
 
 def draw_margins(painter: QPainter, picture: Picture) -> None:

@@ -1,0 +1,50 @@
+"""What a drag spoils. Most moves of a point leave the line where it was, and then little needs painting."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QRect
+
+from core.arrays import Floats, Indices, signs_of
+from core.classifiers import Line
+from core.geometry import feet
+from core.result import Result
+
+from .layers.hulls import shows_hulls
+from .picture import Picture
+
+REACH = 60
+"""How many pixels above or below a point its rings and its label can lie."""
+
+
+def damage(before: Picture, after: Picture, moved: Indices) -> QRect | None:
+    """A strip outside which the pictures are alike, where only those rows moved. None if there is none."""
+    line, viewport = after.result.line, after.viewport
+    if not (line and line.norm and _same_solution(before.result, after.result)):
+        return None
+    if (before.viewport, before.theme, before.layers) != (viewport, after.theme, after.layers):
+        return None
+    # One point can reshape a hull, or change another's α.
+    if "alpha" in after.layers or shows_hulls(after.scene):
+        return None
+    places = np.concatenate([*_marked(before, line, moved), *_marked(after, line, moved)])
+    heights, reach = viewport.pixels(places)[:, 1], REACH * after.theme.scale
+    top, bottom = max(heights.min() - reach, 0), min(heights.max() + reach, viewport.height)
+    return QRect(0, math.floor(top), math.ceil(viewport.width), math.ceil(bottom - top) + 1)
+
+
+def _same_solution(a: Result, b: Result) -> bool:
+    """The same lines, and the same kind of mark on each point."""
+    if (a.line, a.classifier, a.ghosts) != (b.line, b.classifier, b.ghosts) or a.run or b.run:
+        return False
+    marks = [(a.wrong, b.wrong)]
+    if a.margins and b.margins:
+        marks += [(a.margins.rows, b.margins.rows), (a.margins.on_margin, b.margins.on_margin)]
+    return all(first.tobytes() == second.tobytes() for first, second in marks)
+
+
+def _marked(picture: Picture, line: Line, rows: Indices) -> list[Floats]:
+    """The points, and where their slack would end: on the margin of their class."""
+    data, margins = picture.scene.data, picture.result.margins
+    X = data.X[rows]
+    return [X, feet(line, X, signs_of(data.y[rows] == margins.divider.positive))] if margins else [X]
