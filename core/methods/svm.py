@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ..arrays import Floats, Indices, signs_of
+from ..arrays import Floats, Indices
 from ..classifiers import Divider, Line, Voting
 from ..dataset import Dataset
 from ..result import Margins, Readout, Result, errors_readout, line_readouts, wrong_rows
@@ -58,7 +58,7 @@ def solve(scene: Scene, previous: Result | None) -> Result:
         try:
             fits[pair] = fit_svm(
                 two.X,
-                signs_of(two.y == pair[1]),
+                two.y == pair[1],
                 margin=settings.margin,
                 C=settings.C,
                 kernel=settings.kernel,

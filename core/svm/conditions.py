@@ -39,7 +39,7 @@ def check(problem: Problem, beta: Floats, g: Floats, rounding: float) -> Standin
     """`g` is f − b at every point, and `rounding` is about how wrong it may be."""
     y, side = problem.y, _sides(problem, beta)
     free = (side == 0).nonzero()[0]
-    direction = side * y
+    direction = side * problem.signs
     # b = level + offset. Keeping the label ±1 apart saves the digits of g when w is tiny.
     level = y[free[0]] if len(free) else y.compress(direction > 0).max()
     residual = y - level
@@ -58,7 +58,7 @@ def check(problem: Problem, beta: Floats, g: Floats, rounding: float) -> Standin
             leeway = float(most - least) / 2
     residual -= offset
     on_margin -= offset
-    violation = np.multiply(direction, residual, out=direction)
+    violation = direction * residual
     violation[free] = np.abs(on_margin, out=on_margin)
     # The polish put the free points on their margins, so their violations measure its own rounding.
     measured = min(2 * on_margin.max(initial=0), 5000 * rounding)
@@ -75,8 +75,7 @@ def estimate(problem: Problem, beta: Floats, f: Floats) -> Standing:
     residual = np.subtract(problem.y, f, out=f)
     if problem.ridge:
         residual -= problem.ridge * beta
-    violation = side * problem.y
-    violation *= residual
+    violation = side * problem.signs * residual
     violation[free] = np.abs(residual.take(free))
     return Standing(free, residual, violation, 0.0, 0.0, violation.max(), 1e-6)
 

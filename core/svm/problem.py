@@ -7,9 +7,11 @@ The solver works with βᵢ = αᵢyᵢ, so that f(x) = g(x) + b with g(x) = Σ 
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Floats, Indices
 
@@ -31,6 +33,11 @@ class Problem:
     y: Floats
     margin: Margin
     C: float
+
+    @cached_property
+    def signs(self) -> NDArray[np.int8]:
+        """y in single bytes, whose products are several times quicker."""
+        return self.y.astype(np.int8)
 
     @property
     def upper(self) -> float:

@@ -73,7 +73,9 @@ class Viewport:
 
 
 @lru_cache(maxsize=4)
-def _around(box: Bounds, equal_axes: bool, width: float, height: float, above: float, below: float) -> Viewport:
+def _around(
+    box: Bounds, equal_axes: bool, width: float, height: float, above: float, below: float
+) -> Viewport:
     left, right, bottom, top = box
     across, up = (right - left) / width, (top - bottom) / (height - above - below)
     if equal_axes:

@@ -16,7 +16,7 @@ from core.progress import Cancelled, listening
 from core.result import Result
 from core.scene import Scene
 
-from .wire import CANCEL, LENGTH, Done, Failure, Progress, Receiver, framed
+from .wire import CANCEL, LENGTH, Done, Failure, Progress, Receiver, in_pieces
 
 HEARTBEAT = 0.1
 
@@ -85,6 +85,6 @@ class _Server:
             self._reply(Progress(fraction))
 
     def _reply(self, message: object) -> None:
-        self._replies.write(framed(message))
+        self._replies.writelines(in_pieces(message))
         self._replies.flush()
         self._last_reply = time.monotonic()

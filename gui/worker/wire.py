@@ -6,6 +6,7 @@ import pickle
 import struct
 from collections.abc import Callable
 from dataclasses import dataclass, fields
+from types import SimpleNamespace
 from typing import Any
 
 from core.dataset import Dataset
@@ -37,8 +38,14 @@ class Failure:
 
 
 def framed(message: object) -> bytes:
-    body = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
-    return LENGTH.pack(len(body)) + body
+    return b"".join(in_pieces(message))
+
+
+def in_pieces(message: object) -> list[bytes | memoryview]:
+    """The length, then the pickle. A large array is a piece of its own, and is not copied."""
+    pieces: list[bytes | memoryview] = []
+    pickle.dump(message, SimpleNamespace(write=pieces.append), pickle.HIGHEST_PROTOCOL)
+    return [LENGTH.pack(sum(memoryview(piece).nbytes for piece in pieces)), *pieces]
 
 
 class Sender:
