@@ -5,8 +5,7 @@ import math
 import numpy as np
 from PySide6.QtCore import QRect
 
-from core.arrays import Floats, Indices, signs_of
-from core.classifiers import Line
+from core.arrays import Indices, signs_of
 from core.geometry import feet
 from core.result import Result
 
@@ -27,7 +26,11 @@ def damage(before: Picture, after: Picture, moved: Indices) -> QRect | None:
     # One point can reshape a hull, or change another's α.
     if "alpha" in after.layers or shows_hulls(after.scene):
         return None
-    places = np.concatenate([*_marked(before, line, moved), *_marked(after, line, moved)])
+    places = np.concatenate([before.scene.data.X[moved], after.scene.data.X[moved]])
+    if margins := after.result.margins:
+        # Slack runs from a point to the margin of its class.
+        levels = signs_of(after.scene.data.y[moved] == margins.divider.positive)
+        places = np.concatenate([places, feet(line, places, np.concatenate([levels, levels]))])
     heights, reach = viewport.pixels(places)[:, 1], REACH * after.theme.scale
     top, bottom = max(heights.min() - reach, 0), min(heights.max() + reach, viewport.height)
     return QRect(0, math.floor(top), math.ceil(viewport.width), math.ceil(bottom - top) + 1)
@@ -41,10 +44,3 @@ def _same_solution(a: Result, b: Result) -> bool:
     if a.margins and b.margins:
         marks += [(a.margins.rows, b.margins.rows), (a.margins.on_margin, b.margins.on_margin)]
     return all(first.tobytes() == second.tobytes() for first, second in marks)
-
-
-def _marked(picture: Picture, line: Line, rows: Indices) -> list[Floats]:
-    """The points, and where their slack would end: on the margin of their class."""
-    data, margins = picture.scene.data, picture.result.margins
-    X = data.X[rows]
-    return [X, feet(line, X, signs_of(data.y[rows] == margins.divider.positive))] if margins else [X]

@@ -9,7 +9,7 @@ from core.result import Result
 from core.scene import Scene
 
 from ..theme import Theme
-from .layers import axes, boundary, ellipses, hulls, legend, margins, stepping
+from .layers import axes, boundary, ellipses, hulls, legend, margins, normal, stepping
 from .layers.points import draw_points_on_axes
 from .picture import STALE, Picture
 from .viewport import Viewport
@@ -28,7 +28,7 @@ OVER_POINTS: list[Layer] = [
     stepping.draw_discriminants,
     boundary.draw_boundary,
     margins.draw_margin_rings,
-    boundary.draw_normal,
+    normal.draw_normal,
     boundary.draw_ghosts,
     stepping.draw_sample,
 ]

@@ -102,7 +102,7 @@ def _stamp_sprites(
     fragments[:, :2] = np.rint(pixels * ratio)
     if kinds is not None:
         fragments[:, 2] = kinds * float(size)
-    first = shiboken6.wrapInstance(fragments.ctypes.data, QPainter.PixmapFragment)
+    first = shiboken6.wrapInstance(fragments.__array_interface__["data"][0], QPainter.PixmapFragment)
     painter.save()
     painter.scale(1 / ratio, 1 / ratio)
     painter.drawPixmapFragments(first, len(pixels), _sprites(symbols, ratio, size))  # type: ignore[arg-type]

@@ -1,20 +1,17 @@
-"""The classifier: tinted regions, the boundary, the vector w, and other boundaries as ghosts."""
-
-import math
+"""The classifier: tinted regions, the boundary, and other boundaries as ghosts."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from core.arrays import Floats
 from core.classifiers import Divider
-from core.geometry import chord
 from core.outlines import areas_above
 from core.result import Ghost
 
 from ...theme import faded
 from ..picture import STALE, Picture
-from ..strokes import draw_arrow, draw_curves, draw_tag, fill_rings, pen, tag_box
+from ..strokes import draw_curves, draw_tag, fill_rings, pen, tag_box
 
 
 def draw_ground(painter: QPainter, picture: Picture, is_stale: bool) -> None:
@@ -76,28 +73,6 @@ def draw_boundary(painter: QPainter, picture: Picture) -> None:
         draw_curves(painter, picture.viewport, picture.outline(result.classifier).boundary, vote)
     shown = result.margins.divider if result.margins else result.classifier
     draw_curves(painter, picture.viewport, picture.outline(shown).boundary, stroke)
-
-
-def draw_normal(painter: QPainter, picture: Picture) -> None:
-    line, viewport, theme = picture.result.line, picture.viewport, picture.theme
-    if not (line and line.norm and {"normal", "boundary"} <= picture.layers):
-        return
-    ends = viewport.pixels(chord(line, viewport.bounds)).tolist()
-    if len(ends) < 2:
-        return
-    # Off the middle, where the points crowd, and clear of any handles.
-    upper, lower = (QPointF(*end) for end in sorted(ends, key=lambda end: end[1]))
-    tail = lower + (upper - lower) * (0.4 if picture.scene.method == "own_line" else 0.2)
-    arrow = [each / unit for each, unit in zip(line.w, viewport.unit.tolist(), strict=True)]
-    length = math.hypot(*arrow)
-    to_scale = 26 * theme.scale <= length <= min(viewport.width, viewport.height) / 3
-    tip = tail + QPointF(*arrow) * (1 if to_scale else 48 * theme.scale / length)
-    draw_arrow(painter, tail, tip, theme.ink, theme.width(1.7))
-    text = "w" if to_scale else "direction of w"
-    box = tag_box(viewport, theme, text, (tip.x(), tip.y()), arrow)
-    # A backing would hide a point, which matters unless there are thousands.
-    draw_tag(painter, theme, box, text, theme.ink, backed=picture.radius < 3)
-    picture.tags.append(box)
 
 
 def draw_ghosts(painter: QPainter, picture: Picture) -> None:

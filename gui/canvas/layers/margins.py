@@ -43,18 +43,19 @@ def draw_slack(painter: QPainter, picture: Picture) -> None:
     margins, data, theme = picture.result.margins, picture.scene.data, picture.theme
     if not (margins and "slack" in picture.layers and picture.in_sight <= THRONG and margins.slack.any()):
         return
-    divider, labels = margins.divider, data.y.take(margins.rows)
+    divider, rows, slack = margins.divider, margins.rows, margins.slack
+    labels, has_slack = data.y.take(rows), slack > 0
     for label, level in ((divider.negative, -1), (divider.positive, 1)):
-        own = np.flatnonzero((labels == label) & (margins.slack > 0))
+        own = (labels == label) & has_slack
+        X = data.X.take(rows.compress(own), axis=0)
         if isinstance(divider.surface, Line):
-            X = data.X.take(margins.rows.take(own), axis=0)
             draw_drops(painter, picture, divider.surface, level, X, theme.classes[label])
         elif curves := picture.outline(divider).margins.get(label):
-            X = data.X[margins.rows[own[np.argsort(-margins.slack[own])]]]
+            X = X[np.argsort(-slack[own])]
             X = X[picture.viewport.rows_in_sight(X)[:MOST_CURVED_SLACKS]]
             ends = nearest_vertices(X, np.concatenate(curves))
             stroke = drop_pen(picture, theme.classes[label])
-            if len(margins.rows) > CROWD and stroke.widthF():
+            if len(rows) > CROWD and stroke.widthF():
                 stroke = pen(faded(theme.classes[label], 0.4), theme.width(0.9))  # These cross each other.
             draw_segments(painter, picture.viewport, X, ends, stroke)
     picture.legend.append((pen(theme.muted, theme.width(1.5)), "Slack ξ"))
