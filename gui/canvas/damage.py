@@ -40,7 +40,10 @@ def _same_solution(a: Result, b: Result) -> bool:
     """The same lines, and the same kind of mark on each point."""
     if (a.line, a.classifier, a.ghosts) != (b.line, b.classifier, b.ghosts) or a.run or b.run:
         return False
-    marks = [(a.wrong, b.wrong)]
-    if a.margins and b.margins:
-        marks += [(a.margins.rows, b.margins.rows), (a.margins.on_margin, b.margins.on_margin)]
-    return all(first.tobytes() == second.tobytes() for first, second in marks)
+    return _marks(a) == _marks(b)
+
+
+def _marks(result: Result) -> list[bytes]:
+    margins = result.margins
+    kinds = [result.wrong, margins.rows, margins.on_margin] if margins else [result.wrong]
+    return [np.asarray(rows).tobytes() for rows in kinds]

@@ -69,7 +69,7 @@ def draw_segments(painter: QPainter, viewport: Viewport, starts: Floats, ends: F
     if len(pairs):
         points = polygon(pairs)
         painter.setPen(stroke)
-        painter.drawLines(points.data(), len(pairs) // 2)  # type: ignore[call-overload]
+        painter.drawLines(points.data(), len(pairs) // 2)
 
 
 def _cut_at_the_edge(viewport: Viewport, first: Floats, along: Floats) -> Floats:
@@ -78,7 +78,8 @@ def _cut_at_the_edge(viewport: Viewport, first: Floats, along: Floats) -> Floats
     near, far = (-5 - first) / along, (np.array([viewport.width, viewport.height]) + 5 - first) / along
     enter = np.maximum(np.minimum(near, far).max(axis=1, keepdims=True), 0)
     leave = np.minimum(np.maximum(near, far).min(axis=1, keepdims=True), 1)
-    return np.hstack([first + enter * along, first + leave * along])[(enter < leave)[:, 0]].reshape(-1, 2)
+    lines: Floats = np.hstack([first + enter * along, first + leave * along])[(enter < leave)[:, 0]]
+    return lines.reshape(-1, 2)
 
 
 def draw_arrow(painter: QPainter, tail: QPointF, tip: QPointF, colour: str, width: float) -> None:

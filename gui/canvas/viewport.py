@@ -52,7 +52,7 @@ class Viewport:
             )
         )
         x, y = X[:, 0], X[:, 1]
-        return ((x >= left) & (x <= right) & (y >= bottom) & (y <= top)).nonzero()[0]
+        return np.flatnonzero((x >= left) & (x <= right) & (y >= bottom) & (y <= top))
 
     def rows_in_sight(self, X: Floats, beyond: float = 12) -> Indices:
         return self.rows_within(X, (-beyond, -beyond), (self.width + beyond, self.height + beyond))
