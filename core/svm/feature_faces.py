@@ -100,7 +100,7 @@ class LeastSquaresFace:
         # Normal equations lose digits when the points nearly lie in a line, or when C is huge.
         whole = np.append(face.scale**2 * len(free) + face.ridge, len(free)) ** -0.5
         weakest = np.linalg.eigvalsh(normal * whole * whole[:, np.newaxis])[0]
-        if weakest < 1e-4 or face.ridge * whole.min() ** 2 < 1e-13 or beta[held].any():
+        if weakest < 1e-4 or beta[held].any():
             return face.step(beta, free)
         solution = whole * np.linalg.solve(normal * whole * whole[:, np.newaxis], whole * sums[:, -1])
         step = solution[:-1] @ face.features

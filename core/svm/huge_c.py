@@ -21,17 +21,30 @@ from .working_set import settle
 RESOLVED = 1e10
 """While the objective is at most this many times ‖w‖², the ties are safe."""
 
+CLEARLY = 1e-4
+"""A share that rounding cannot explain."""
+
 RUNG = 1000
 MOST_RUNGS = 30
 
 
 def solve_linear(problem: Problem, space: FeatureSpace, X: Floats, start: SvmFit | None) -> SvmFit | None:
     safe_C = _safe_C(space)
-    if problem.margin != "hard" and 100 * safe_C < problem.C:
-        start = solve_in(replace(problem, C=safe_C), space, X, start)
-        if start is not None and (fit := _raised(problem, space, X, start)):
+    if problem.margin == "hard" or problem.C <= 100 * safe_C:
+        return solve_in(problem, space, X, start)
+    if (
+        start is not None
+        and (start.margin, start.C) == (problem.margin, problem.C)
+        and _is_pinned(space, start)
+    ):
+        fit = solve_in(problem, space, X, start)
+        if fit is not None and _is_pinned(space, fit):
             return fit
-    return solve_in(problem, space, X, start)
+    below = solve_in(replace(problem, C=safe_C), space, X, start)
+    if below is not None and (fit := _raised(problem, space, X, below)):
+        return fit
+    # Where there is no tie to break, a fresh guess is nearer than a fit at another C.
+    return solve_in(problem, space, X, None if below is None or _is_pinned(space, below) else below)
 
 
 def solve_polynomial(problem: Problem, space: FeatureSpace, X: Floats, start: SvmFit | None) -> SvmFit | None:
@@ -55,6 +68,18 @@ def solve_polynomial(problem: Problem, space: FeatureSpace, X: Floats, start: Sv
 def _safe_C(space: FeatureSpace) -> float:
     """Where there is a boundary at all, ‖w‖ is at least about 1 / (the size of the data)."""
     return RESOLVED / (len(space.X) * float(space.scale @ space.scale))
+
+
+def _is_pinned(space: FeatureSpace, fit: SvmFit) -> bool:
+    """Free points that do not lie in one line fix w and b by themselves, so there is no tie."""
+    if fit.count != len(space.X) or fit.kernel:
+        return False
+    alpha, upper = fit.support_alpha, fit.C if fit.margin == "l1" else np.inf
+    rows = fit.support[(alpha > CLEARLY * alpha.max()) & (alpha < (1 - CLEARLY) * upper)]
+    if len(rows) < 3:
+        return False
+    points = space.features[:, rows[:: 1 + len(rows) // 200]].T / space.scale
+    return bool(np.linalg.svd(points[1:] - points[0], compute_uv=False)[-1] > CLEARLY)
 
 
 def _may_be_tied(problem: Problem, space: FeatureSpace, X: Floats, fit: SvmFit) -> bool:
