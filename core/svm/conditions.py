@@ -62,7 +62,9 @@ def check(problem: Problem, beta: Floats, g: Floats, rounding: float) -> Standin
     violation[free] = np.abs(on_margin, out=on_margin)
     # The polish put the free points on their margins, so their violations measure its own rounding.
     measured = min(2 * on_margin.max(initial=0), 5000 * rounding)
-    tolerance = min(max(200 * rounding, measured), LARGEST_VIOLATION)
+    # An α that is lost in the rounding of Σα is set to 0, and with it the slack that it stood for.
+    lost = problem.ridge * problem.noise(beta) if problem.ridge else 0.0
+    tolerance = min(max(200 * rounding, measured, 2 * lost), LARGEST_VIOLATION)
     return Standing(free, residual, violation, float(level + offset), leeway, violation.max(), tolerance)
 
 

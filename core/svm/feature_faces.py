@@ -102,11 +102,16 @@ class LeastSquaresFace:
         weakest = np.linalg.eigvalsh(normal * whole * whole[:, np.newaxis])[0]
         if weakest < 1e-4 or beta[held].any():
             return face.step(beta, free)
-        solution = whole * np.linalg.solve(normal * whole * whole[:, np.newaxis], whole * sums[:, -1])
-        step = solution[:-1] @ face.features
-        step += solution[-1]
-        np.subtract(face.y, step, out=step)
-        step[held] = 0
+        solution, step, wanted = np.zeros(len(whole)), face.y.copy(), sums[:, -1]
+        # A tiny ridge magnifies what rounding leaves of the equations, so that is solved for in turn.
+        for turn in range(1 if face.ridge * whole.min() ** 2 > 1e-13 else 2):
+            if turn:
+                wanted = np.append(face.features @ step - face.ridge * solution[:-1], step.sum())
+            change = whole * np.linalg.solve(normal * whole * whole[:, np.newaxis], whole * wanted)
+            solution += change
+            step -= change[:-1] @ face.features
+            step -= change[-1]
+            step[held] = 0
         # β is slack / ridge, which has too few digits if there is next to no slack, or next to no w.
         if step @ step < 1e-4 * len(free) or np.abs(solution[:-1]) @ face.scale < 1e-4:
             return face.step(beta, free)

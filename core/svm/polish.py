@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Floats, Indices
 from ..progress import report
-from .problem import EPSILON, NotSeparable, Problem
+from .problem import NotSeparable, Problem
 from .space import Face, Space
 
 MANY = 4
@@ -18,7 +18,7 @@ def polish(problem: Problem, space: Space, beta: Floats, rows: Indices) -> None:
     face = space.face(problem, rows, beta)
     y = problem.y.take(rows)
     alpha = beta.take(rows) * y
-    noise = 16 * EPSILON * float(beta @ problem.y)
+    noise = problem.noise(beta)
     beta[rows] = _walk(face, y, alpha, problem.upper, noise, space.longest_walk(len(rows))) * y
 
 

@@ -52,6 +52,10 @@ class Problem:
         far = self.y[rows] * self.upper
         return np.minimum(far, 0), np.maximum(far, 0)
 
+    def noise(self, beta: Floats) -> float:
+        """An α this near to a bound is at that bound, as far as the rounding of Σα can tell."""
+        return 16 * EPSILON * float(beta @ self.y)
+
     def penalty(self, slack: Floats) -> float:
         """What the primal objective adds to ½‖w‖²."""
         if self.margin == "hard":

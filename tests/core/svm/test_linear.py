@@ -9,7 +9,17 @@ from core.svm import NotSeparable, fit_svm
 from ... import soak
 from .peers import clarabel_line
 from .proof import assert_same_line, prove
-from .samples import KINDS, UNITS, clouds, grid, no_boundary, one_against_many, separable, unbalanced
+from .samples import (
+    KINDS,
+    UNITS,
+    clouds,
+    collinear,
+    grid,
+    no_boundary,
+    one_against_many,
+    separable,
+    unbalanced,
+)
 
 MARGINS = ["hard", "l1", "l2"]
 
@@ -135,3 +145,21 @@ def test_the_first_problems_of_the_soak():
         fit = soak.attempt(seed, fit)
         solved += fit is not None
     assert 200 < solved < 300
+
+
+@pytest.mark.parametrize(("seed", "C"), [(6, 10), (36, 1), (48, 0.1)])
+def test_one_point_off_a_line_whose_alpha_is_lost_in_rounding(seed, C):
+    X, y = collinear(np.random.default_rng(seed), 400)
+    X *= 1e6
+    X[0, 1] = X[1, 1]
+    fit = fit_svm(X, y, margin="l2", C=C)
+    prove(fit, X, y)
+    assert_same_line(fit, fit_svm(X, y, margin="l2", C=1e-4), X)
+
+
+def test_alpha_still_makes_w_under_a_tiny_ridge():
+    for seed in range(12):
+        X, y = grid(np.random.default_rng(seed), 4000)
+        X = 1e6 * X
+        X[0] += 12_345.6
+        prove(fit_svm(X, y, margin="l2", C=1e6), X, y, gap=1e-6)

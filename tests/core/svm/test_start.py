@@ -108,3 +108,16 @@ def test_neither_the_points_nor_the_start_are_changed():
         assert (points == X).all()
         assert (alpha == start.support_alpha).all()
         assert (f == start.decision(X)).all()
+
+
+@pytest.mark.parametrize("margin", ["l1", "l2"])
+def test_a_drag_in_uneven_units_takes_a_round_or_two(margin, quadprog_calls):
+    X, y = clouds(np.random.default_rng(0), 2000)
+    X = X * [30_000, 12]
+    fit = fit_svm(X, y, margin=margin)
+    X[fit.support[0]] += [300, 0.1]
+    quadprog_calls.clear()
+    fit = fit_svm(X, y, margin=margin, start=fit)
+    assert len(quadprog_calls) <= 2
+    prove(fit, X, y)
+    assert_same_line(fit, fit_svm(X, y, margin=margin), X)
