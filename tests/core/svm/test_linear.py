@@ -157,9 +157,9 @@ def test_one_point_off_a_line_whose_alpha_is_lost_in_rounding(seed, C):
     assert_same_line(fit, fit_svm(X, y, margin="l2", C=1e-4), X)
 
 
-def test_alpha_still_makes_w_under_a_tiny_ridge():
-    for seed in range(12):
-        X, y = grid(np.random.default_rng(seed), 4000)
-        X = 1e6 * X
-        X[0] += 12_345.6
-        prove(fit_svm(X, y, margin="l2", C=1e6), X, y, gap=1e-6)
+@pytest.mark.parametrize("seed", [42, 328, 337])
+def test_alpha_still_makes_w_under_a_tiny_ridge(seed):
+    X, y = one_against_many(np.random.default_rng(seed), 4000)
+    X *= 1e6
+    X[0] += 12_345.6
+    prove(fit_svm(X, y, margin="l2", C=1e6), X, y, gap=1e-7)
