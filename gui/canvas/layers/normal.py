@@ -15,6 +15,8 @@ from ..picture import Picture
 from ..strokes import draw_arrow, draw_tag, tag_box
 from ..viewport import Viewport
 
+CROWD = 60
+
 
 @dataclass(frozen=True)
 class _Arrow:
@@ -28,9 +30,8 @@ def draw_normal(painter: QPainter, picture: Picture) -> None:
     line, theme = picture.result.line, picture.theme
     if not (line and line.norm and {"normal", "boundary"} <= picture.layers):
         return
-    # Off the middle, where the points crowd, and clear of any handles.
-    share = 0.4 if picture.scene.method == "own_line" else 0.2
-    if arrow := _arrow(line, picture.viewport, theme, share):
+    has_handles = picture.scene.method == "own_line"
+    if arrow := _arrow(line, picture.viewport, theme, has_handles, picture.in_sight > CROWD):
         draw_arrow(painter, arrow.tail, arrow.tip, theme.ink, theme.width(1.7))
         # A backing would hide a point, which matters unless there are thousands.
         draw_tag(painter, theme, arrow.box, arrow.text, theme.ink, backed=picture.radius < 3)
@@ -38,15 +39,22 @@ def draw_normal(painter: QPainter, picture: Picture) -> None:
 
 
 @lru_cache(maxsize=1)
-def _arrow(line: Line, viewport: Viewport, theme: Theme, share: float) -> _Arrow | None:
-    """It stands that share of the way up the line. None if the line is out of sight."""
+def _arrow(
+    line: Line, viewport: Viewport, theme: Theme, has_handles: bool, is_crowded: bool
+) -> _Arrow | None:
+    """None if the line is out of sight."""
     ends = viewport.pixels(chord(line, viewport.bounds)).tolist()
     if len(ends) < 2:
         return None
     upper, lower = (QPointF(*end) for end in sorted(ends, key=lambda end: end[1]))
-    tail = lower + (upper - lower) * share
     w = [each / unit for each, unit in zip(line.w, viewport.unit.tolist(), strict=True)]
     length = math.hypot(*w)
+    # Off the middle, where the points crowd, and clear of any handles.
+    share = 0.4 if has_handles else 0.2
+    if is_crowded and not has_handles:
+        # An arrow that points up would reach into the crowd, and has room to stand lower.
+        share -= 0.11 * max(-w[1] / length, 0)
+    tail = lower + (upper - lower) * share
     to_scale = 26 * theme.scale <= length <= min(viewport.width, viewport.height) / 3
     tip = tail + QPointF(*w) * (1 if to_scale else 48 * theme.scale / length)
     text = "w" if to_scale else "direction of w"
