@@ -30,7 +30,7 @@ MOST_RUNGS = 30
 
 def solve_linear(problem: Problem, space: FeatureSpace, X: Floats, start: SvmFit | None) -> SvmFit | None:
     safe_C = _safe_C(space)
-    if problem.margin == "hard" or problem.C <= 100 * safe_C:
+    if problem.margin == "hard" or 100 * safe_C >= problem.C:
         return solve_in(problem, space, X, start)
     if (
         start is not None
