@@ -1,4 +1,4 @@
-"""What a drag spoils. Most moves of a point leave the line where it was, and then little needs painting."""
+"""Where two pictures of a drag can differ. Most moves of a point leave the line where it was."""
 
 import math
 
@@ -19,12 +19,7 @@ REACH = 60
 def damage(before: Picture, after: Picture, moved: Indices) -> QRect | None:
     """A strip outside which the pictures are alike, where only those rows moved. None if there is none."""
     line, viewport = after.result.line, after.viewport
-    if not (line and line.norm and _same_solution(before.result, after.result)):
-        return None
-    if (before.viewport, before.theme, before.layers) != (viewport, after.theme, after.layers):
-        return None
-    # One point can reshape a hull, or change another's α.
-    if "alpha" in after.layers or shows_hulls(after.scene):
+    if not (line and line.norm and are_alike(before, after)):
         return None
     places = np.concatenate([before.scene.data.X[moved], after.scene.data.X[moved]])
     if margins := after.result.margins:
@@ -36,11 +31,17 @@ def damage(before: Picture, after: Picture, moved: Indices) -> QRect | None:
     return QRect(0, math.floor(top), math.ceil(viewport.width), math.ceil(bottom - top) + 1)
 
 
-def _same_solution(a: Result, b: Result) -> bool:
-    """The same lines, and the same kind of mark on each point."""
-    if (a.line, a.classifier, a.ghosts) != (b.line, b.classifier, b.ghosts) or a.run or b.run:
+def are_alike(a: Picture, b: Picture) -> bool:
+    """Whether they differ in nothing but where the points lie."""
+    # One point can reshape a hull, change another's α, or steer a run.
+    if "alpha" in b.layers or shows_hulls(b.scene) or b.result.run:
         return False
-    return _marks(a) == _marks(b)
+    return _lines(a) == _lines(b) and _marks(a.result) == _marks(b.result)
+
+
+def _lines(picture: Picture) -> tuple[object, ...]:
+    result = picture.result
+    return result.line, result.classifier, result.ghosts, picture.viewport, picture.theme, picture.layers
 
 
 def _marks(result: Result) -> list[bytes]:

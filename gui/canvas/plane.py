@@ -13,10 +13,10 @@ from ..document import Document
 from ..guard import guarded
 from ..panels.hull_study import HullSource
 from . import feedback
-from .damage import damage
 from .figure import paint_layers
 from .picture import Picture
 from .stage import Stage, Tool
+from .strips import Strips
 from .tools.choice import gesture_for
 from .tools.gestures import Gesture, Pan, Press
 from .tools.handles import handle_at, line_at
@@ -42,8 +42,7 @@ class Plane(QWidget):
         self._gesture: Gesture | None = None
         self._is_dragging = False
         self._in_step = False
-        self._dragged: Picture | None = None
-        """During a drag of points, the last picture that was due to be painted."""
+        self._strips = Strips(self.stage.points)
         self._grace = QTimer(self, interval=SOLVER_GRACE_MS, singleShot=True)
         self._grace.timeout.connect(self._go_ahead)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -69,20 +68,21 @@ class Plane(QWidget):
             self.update()
         elif not self._grace.isActive():
             self._grace.start()
+            self._strips.paint_ahead(self.document.scene, self.devicePixelRatioF())
 
     def _on_solved(self) -> None:
         self._in_step = self._grace.isActive()
         self._grace.stop()
         if not self.document.solver.is_current:
             self._grace.start()
-        moved = self.stage.points.lifted_in(self._shown_data)
-        before, after = self._dragged, self._picture() if self._in_step and len(moved) else None
-        self._dragged = after
-        strip = damage(before, after, moved) if before and after else None
-        self.update(self.rect() if strip is None else strip)
+        if self._in_step:
+            self.update(self._strips.changed_by(self._picture()) or self.rect())
+        else:
+            self._go_ahead()
 
     def _go_ahead(self) -> None:
-        self._in_step, self._dragged = False, None
+        self._in_step = False
+        self._strips.forget()
         self.update()
 
     def _picture(self) -> Picture:
@@ -97,11 +97,12 @@ class Plane(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         stage, document, picture, data = self.stage, self.document, self._picture(), self._shown_data
         stage.points.prepare(data, picture, self.devicePixelRatioF())
-        picture.in_sight = stage.points.in_sight
         self.hulls.supply(picture)
         with QPainter(self) as painter:
             lagging = document.solver.lagging
-            paint_layers(painter, picture, lambda: stage.points.paint(painter, picture), lagging)
+            if not self._strips.show(painter, picture, event.rect()):
+                paint_layers(painter, picture, lambda: stage.points.paint(painter, picture), lagging)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             feedback.draw_selection(painter, picture, data, stage)
             feedback.draw_handles(painter, picture, stage)
             feedback.draw_hover(painter, picture, data, document.hovered)
@@ -176,7 +177,8 @@ class Plane(QWidget):
         self.setCursor(Qt.CursorShape.OpenHandCursor if can_grab else Qt.CursorShape.CrossCursor)
 
     def _let_go(self) -> None:
-        gesture, self._gesture, self._dragged = self._gesture, None, None
+        gesture, self._gesture = self._gesture, None
+        self._strips.forget()
         if gesture:
             gesture.end()
             self.update()

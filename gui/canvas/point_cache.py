@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from core.arrays import Indices
@@ -28,14 +28,24 @@ class PointCache:
         """Until they are put down again with None, only these rows will change."""
         self._lifted = _NO_ROWS if rows is None else rows
 
+    @property
+    def size(self) -> QSize:
+        """In device pixels."""
+        return self._image.size()
+
     def prepare(self, data: Dataset, picture: Picture, ratio: float) -> None:
+        """Also tells the picture how many points are in sight."""
         viewport = picture.viewport
         key = (viewport, picture.theme, picture.layers, picture.scene.data.axis_names, ratio, len(data))
         same_points = self._lifted is self._left_out and (data is self._data or len(self._lifted))
         self._data = data
-        if same_points and key == self._key:
-            return
-        self._key, self._left_out = key, self._lifted
+        if not (same_points and key == self._key):
+            self._key, self._left_out = key, self._lifted
+            self._redraw(data, picture, ratio)
+        picture.in_sight = self.in_sight
+
+    def _redraw(self, data: Dataset, picture: Picture, ratio: float) -> None:
+        viewport = picture.viewport
         width, height = math.ceil(viewport.width * ratio), math.ceil(viewport.height * ratio)
         if (self._image.width(), self._image.height()) != (width, height):
             self._image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
