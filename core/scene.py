@@ -1,7 +1,7 @@
 """One frozen value that holds everything: saving, undo, lessons and export all follow from it."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -83,6 +83,10 @@ class Scene:
     @property
     def is_stepped(self) -> bool:
         return self.method in STEPPED_METHODS
+
+    def settings(self) -> dict[str, Any]:
+        """Every field but the points."""
+        return {name: value for name, value in vars(self).items() if name != "data"}
 
     def with_data(self, data: Dataset) -> "Scene":
         """Edited points. A run in progress carries on from its current weights."""

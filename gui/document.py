@@ -1,5 +1,6 @@
 """The current scene and its history. Every change comes through here, and every view listens here."""
 
+import operator
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -22,6 +23,8 @@ SceneChange = Callable[[Scene], Scene]
 
 class Document(QObject):
     changed = Signal()
+    reconfigured = Signal()
+    """Follows `changed`, except while a drag goes on moving points. For controls, which do not show them."""
     interrupted = Signal()
     """An edit or an undo came from elsewhere, so a drag in progress must let go of its rows."""
     pointed = Signal()
@@ -99,8 +102,9 @@ class Document(QObject):
     def drag_contents(self, text: str, contents: Contents) -> None:
         if self._gesture and self._gesture[0] != text:
             self.end_drag()
+        is_mere_move = self._gesture is not None and _only_points_moved(self.scene, contents.scene)
         self._gesture = self._gesture or (text, self._state)
-        self._write(State(contents, object()))
+        self._write(State(contents, object()), is_mere_move)
 
     def end_drag(self) -> None:
         gesture, self._gesture = self._gesture, None
@@ -122,12 +126,12 @@ class Document(QObject):
     def undo(self) -> None:
         self._interrupt()
         self.history.undo()
-        self.changed.emit()
+        self._announce()
 
     def redo(self) -> None:
         self._interrupt()
         self.history.redo()
-        self.changed.emit()
+        self._announce()
 
     def load(self, contents: Contents, is_saved: bool = True) -> None:
         """Begin afresh, with no history."""
@@ -140,7 +144,7 @@ class Document(QObject):
 
     def mark_saved(self, revision: object) -> None:
         self._saved = revision
-        self.changed.emit()
+        self._announce()
 
     def select(self, rows: ArrayLike) -> None:
         selection = np.asarray(rows, np.intp)
@@ -178,9 +182,9 @@ class Document(QObject):
 
     def _push(self, text: str, before: State) -> None:
         self.history.push(Edit(text, before, self._state, lambda: self._state, self._write))
-        self.changed.emit()
+        self._announce()
 
-    def _write(self, state: State) -> None:
+    def _write(self, state: State, is_mere_move: bool = False) -> None:
         old, new = self.scene.data, state.contents.scene.data
         self._state = state
         self.solver.follow(self.scene)
@@ -188,6 +192,16 @@ class Document(QObject):
         if renumbered:
             self.selection, self.hovered = np.empty(0, np.intp), None
             self.active_class = min(self.active_class, len(new.class_names) - 1)
-        self.changed.emit()
+        self._announce(is_mere_move)
         if renumbered:
             self.pointed.emit()
+
+    def _announce(self, is_mere_move: bool = False) -> None:
+        self.changed.emit()
+        if not is_mere_move:
+            self.reconfigured.emit()
+
+
+def _only_points_moved(old: Scene, new: Scene) -> bool:
+    same_rows = new.data is not old.data and new.data.y is old.data.y
+    return same_rows and all(map(operator.is_, old.settings().values(), new.settings().values()))

@@ -59,7 +59,7 @@ class StatusBar(QFrame):
         document.solver.solved.connect(self._show_result)
         document.solver.lag_changed.connect(self._show_result)
         document.solver.worker.progressed.connect(self._show_progress)
-        document.changed.connect(self._show_tabs)
+        document.reconfigured.connect(self._show_tabs)
         appearance().changed.connect(self._restyle)
         self._restyle()
         self._show_result()

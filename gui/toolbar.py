@@ -50,7 +50,7 @@ class Toolbar(QToolBar):
         self.hint = _Hint()
         self.addWidget(self.hint)
         for signal in (
-            self._document.changed,
+            self._document.reconfigured,
             self._document.pointed,
             plane.tool_changed,
             appearance().changed,

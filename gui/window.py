@@ -55,7 +55,7 @@ class Window(QMainWindow):
         self.commands.add("File", Command("quit", "Quit", self.close, ("Ctrl+Q",)))
         help.add_commands(self.commands, self)
 
-        for signal in (document.changed, document.pointed, self.plane.tool_changed):
+        for signal in (document.reconfigured, document.pointed, self.plane.tool_changed):
             signal.connect(self.commands.refresh)
         self.plane.tool_changed.connect(self._reveal_generators)
         self.plane.stage.ask_about_selection = self._ask_about_selection

@@ -67,7 +67,7 @@ class Column(QScrollArea):
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        for signal in (document.changed, document.pointed, player.changed):
+        for signal in (document.reconfigured, document.pointed, player.changed):
             signal.connect(self.refresh)
         document.solver.solved.connect(self._show_result)
         appearance().changed.connect(self._restyle)

@@ -59,7 +59,7 @@ class SlideBar(QFrame):
         ):
             layout.addWidget(widget)
         for signal in (
-            self._document.changed,
+            self._document.reconfigured,
             self._document.pointed,
             self._window.plane.tool_changed,
             lessons.presenter.changed,

@@ -5,7 +5,7 @@ import operator
 import pickle
 import struct
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
 
@@ -16,7 +16,6 @@ from core.stepped import Change
 
 LENGTH = struct.Struct("<Q")
 CANCEL = "cancel"
-SETTINGS = [each.name for each in fields(Scene) if each.name != "data"]
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ class Sender:
 
     def request(self, job: Callable[..., Any], scene: Scene, arguments: tuple[Any, ...]) -> bytes:
         patch = None if scene.data is self._data else difference(self._data, scene.data)
-        settings = {name: getattr(scene, name) for name in SETTINGS}
+        settings = scene.settings()
         parts = (job, *settings.values(), *arguments)
         # During a drag, nothing but the points is new.
         is_same_call = len(parts) == len(self._parts) and all(map(operator.is_, parts, self._parts))
