@@ -68,7 +68,11 @@ class Plane(QWidget):
             self.update()
         elif not self._grace.isActive():
             self._grace.start()
-            self._strips.paint_ahead(self.document.scene, self.devicePixelRatioF())
+            ratio = self.devicePixelRatioF()
+            corner = self.mapTo(self.window(), QPointF()) * ratio
+            # At a scale of 125%, say, the plane can begin within a pixel, and an image would not line up.
+            if corner == QPointF(corner.toPoint()):
+                self._strips.paint_ahead(self.document.scene, ratio)
 
     def _on_solved(self) -> None:
         self._in_step = self._grace.isActive()

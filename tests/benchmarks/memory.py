@@ -16,7 +16,7 @@ def rows():
     # In a process of its own, which has none of the peers loaded.
     early, late, crowded = json.loads(subprocess.check_output([sys.executable, "-m", __name__]))
     yield Row("After 20,000 frames of a drag", late, "after the first 1,000", early, 0.98, "MB")
-    yield Row("1,000,000 points, after 100 edits", crowded, "the limit", 600, 1, "MB")
+    yield Row("1,000,000 points, the most during 100 edits", crowded, "the limit", 600, 1, "MB")
 
 
 def resident_mb(process_id):
@@ -36,9 +36,12 @@ def measure():
                 drag_times(user, 1000)
             sizes.append(resident_mb(os.getpid()))
         user.begin_with(scene_of(1_000_000))
+        # The most after any edit, since the copy for recovery is written now and then.
+        most = 0
         for _ in range(100):
             drag_times(user, 0)
-        return [*sizes, resident_mb(os.getpid())]
+            most = max(most, resident_mb(os.getpid()))
+        return [*sizes, most]
 
 
 if __name__ == "__main__":

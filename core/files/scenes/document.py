@@ -1,5 +1,6 @@
 """The whole file: its header, its layout as text, and its way to and from the disk."""
 
+import io
 import json
 from pathlib import Path
 from typing import Any
@@ -28,8 +29,13 @@ def dumps(contents: Contents) -> bytes:
     entries = [
         f'  "{key}": {_laid_out(value, "  ")},\n' for key, value in document.items() if value is not None
     ]
-    head = "".join(["{\n", *entries, '  "points": [\n']).encode(errors="replace")
-    return b"".join([head, b",\n".join(text.encode() for text in blocks.texts()), b"\n  ]\n}\n"])
+    # Block by block: a join would hold the text of a million points twice.
+    out = io.BytesIO()
+    out.write("".join(["{\n", *entries, '  "points": [\n']).encode(errors="replace"))
+    for index, text in enumerate(blocks.texts()):
+        out.write((",\n" * bool(index) + text).encode())
+    out.write(b"\n  ]\n}\n")
+    return out.getvalue()
 
 
 def loads(raw: bytes) -> Contents:
