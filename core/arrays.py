@@ -37,8 +37,9 @@ def as_points(X: ArrayLike) -> Floats:
     if points.ndim != 2 or points.shape[1] != 2:
         raise ValueError(f"X must have shape (n, 2), not {points.shape}.")
     check_count(len(points))
-    # Written so that NaN fails the test too.
-    if points.size and not (points.min() >= -MAX_COORDINATE and points.max() <= MAX_COORDINATE):
+    # Written so that NaN fails the tests too. The first is one quick pass, and nearly always enough.
+    is_small = np.vdot(points, points) < MAX_COORDINATE**2
+    if not is_small and not (points.min() >= -MAX_COORDINATE and points.max() <= MAX_COORDINATE):
         row = int(np.argmin((np.abs(points) <= MAX_COORDINATE).all(axis=1)))
         raise ValueError(
             f"Row {row} of X is {points[row].tolist()}: coordinates must be finite "

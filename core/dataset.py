@@ -137,6 +137,8 @@ class Dataset:
 
     def _taken_in_hand(self, rows: Indices) -> NDArray[np.uint16]:
         """An edited point leaves its generator, so that sampling again does not undo the edit."""
+        if (self.origin[rows] == BY_HAND).all():
+            return self.origin
         origin = self.origin.copy()
         origin[rows] = BY_HAND
         return origin

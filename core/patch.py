@@ -56,7 +56,10 @@ def difference(old: Dataset, new: Dataset) -> Patch:
 def _differs(a: Dataset, b: Dataset) -> Mask:
     # Two adjacent booleans read as one 16-bit number: far quicker than any(axis=1).
     moved = (a.X.ravel() != b.X.ravel()).view(np.uint16).astype(bool)
-    return np.asarray(moved | (a.y != b.y) | (a.origin != b.origin))
+    for first, second in ((a.y, b.y), (a.origin, b.origin)):
+        if first is not second:
+            moved |= first != second
+    return np.asarray(moved)
 
 
 def _leading_false(mask: Mask) -> int:

@@ -1,12 +1,11 @@
 """The widget that shows the plane and hands its events to the tools."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from core.arrays import Floats
-from core.dataset import Dataset
 
 from ..appearance import appearance
 from ..document import Document
@@ -14,9 +13,8 @@ from ..guard import guarded
 from ..panels.hull_study import HullSource
 from . import feedback
 from .figure import paint_layers
-from .picture import Picture
+from .pace import Pace
 from .stage import Stage, Tool
-from .strips import Strips
 from .tools.choice import gesture_for
 from .tools.gestures import Gesture, Pan, Press
 from .tools.handles import handle_at, line_at
@@ -24,8 +22,6 @@ from .tools.keys import Keys
 
 CLICK_SLOP = 4
 """A press that wanders no more pixels than this is still a click."""
-SOLVER_GRACE_MS = 35
-"""How long an edit waits to be painted together with its solution."""
 
 
 @guarded
@@ -41,10 +37,7 @@ class Plane(QWidget):
         self.hulls = HullSource(document, self)
         self._gesture: Gesture | None = None
         self._is_dragging = False
-        self._in_step = False
-        self._strips = Strips(self.stage.points)
-        self._grace = QTimer(self, interval=SOLVER_GRACE_MS, singleShot=True)
-        self._grace.timeout.connect(self._go_ahead)
+        self._pace = Pace(self.stage, lambda: self._gesture is not None)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -52,8 +45,6 @@ class Plane(QWidget):
         self.setMinimumSize(320, 180)
         self.setAccessibleName("The plane")
         self.setAccessibleDescription("Arrow keys move a cursor, and Enter adds a point there.")
-        document.changed.connect(self._on_changed)
-        document.solver.solved.connect(self._on_solved)
         document.interrupted.connect(self._let_go)
         for signal in (document.pointed, document.solver.lag_changed, appearance().changed):
             signal.connect(self.update)
@@ -63,48 +54,18 @@ class Plane(QWidget):
         self.tool_changed.emit()
         self.update()
 
-    def _on_changed(self) -> None:
-        if self.document.solver.is_current:
-            self.update()
-        elif not self._grace.isActive():
-            self._grace.start()
-            ratio = self.devicePixelRatioF()
-            corner = self.mapTo(self.window(), QPointF()) * ratio
-            # At a scale of 125%, say, the plane can begin within a pixel, and an image would not line up.
-            if corner == QPointF(corner.toPoint()):
-                self._strips.paint_ahead(self.document.scene, ratio)
-
-    def _on_solved(self) -> None:
-        self._in_step = self._grace.isActive()
-        self._grace.stop()
-        if not self.document.solver.is_current:
-            self._grace.start()
-        if self._in_step:
-            self.update(self._strips.changed_by(self._picture()) or self.rect())
-        else:
-            self._go_ahead()
-
-    def _go_ahead(self) -> None:
-        self._in_step = False
-        self._strips.forget()
-        self.update()
-
-    def _picture(self) -> Picture:
-        frame, stage = self.document.frame, self.stage
-        return Picture(frame.scene, frame.result, stage.layers, stage.viewport, appearance().theme)
-
-    @property
-    def _shown_data(self) -> Dataset:
-        """While the solver keeps up, the points that it solved for: then a ring never trails its point."""
-        return self.document.frame.scene.data if self._in_step else self.document.scene.data
-
     def paintEvent(self, event: QPaintEvent) -> None:
-        stage, document, picture, data = self.stage, self.document, self._picture(), self._shown_data
+        stage, document, picture, data = (
+            self.stage,
+            self.document,
+            self.stage.picture(),
+            self._pace.shown_data,
+        )
         stage.points.prepare(data, picture, self.devicePixelRatioF())
         self.hulls.supply(picture)
         with QPainter(self) as painter:
             lagging = document.solver.lagging
-            if not self._strips.show(painter, picture, event.rect()):
+            if not self._pace.strips.show(painter, picture, event.rect()):
                 paint_layers(painter, picture, lambda: stage.points.paint(painter, picture), lagging)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             feedback.draw_selection(painter, picture, data, stage)
@@ -182,7 +143,7 @@ class Plane(QWidget):
 
     def _let_go(self) -> None:
         gesture, self._gesture = self._gesture, None
-        self._strips.forget()
+        self._pace.strips.forget()
         if gesture:
             gesture.end()
             self.update()

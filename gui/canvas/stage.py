@@ -13,7 +13,7 @@ from core.view import can_show
 from ..appearance import appearance
 from ..document import Document
 from .layers.axes import GRID_PIXELS
-from .picture import marker_radius
+from .picture import Picture, marker_radius
 from .point_cache import PointCache
 from .viewport import Viewport, rounded_to
 
@@ -44,6 +44,11 @@ class Stage:
         """Half a grid square, or a fifth where the square is 5 wide."""
         steps = self.viewport.grid_steps(GRID_PIXELS * appearance().theme.scale)
         return np.array([step / (5 if f"{step:e}".startswith("5") else 2) for step in steps])
+
+    def picture(self) -> Picture:
+        """The newest solution, as it would be painted now."""
+        frame = self.document.frame
+        return Picture(frame.scene, frame.result, self.layers, self.viewport, appearance().theme)
 
     def settled(self, X: ArrayLike) -> Floats:
         """Where a point that is put down at X comes to rest."""

@@ -58,7 +58,9 @@ class _Server:
             self._reply(Progress(None))
             try:
                 with listening(self._beat):
-                    self._reply(Done(receiver.call(request)()))
+                    # The request may hold a million points, of which the receiver keeps its own copy.
+                    job, request = receiver.call(request), None
+                    self._reply(Done(job()))
             except Cancelled:
                 self._reply(Failure("Stopped.", cancelled=True))
             except (ValueError, OSError) as error:

@@ -7,7 +7,7 @@ from importlib import import_module
 from pkgutil import walk_packages
 
 import pytest
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QCoreApplication, QObject, QPoint
 
 from gui.app import report_faults
 from gui.canvas import feedback
@@ -52,6 +52,19 @@ def test_a_hung_solve_is_abandoned_even_if_no_edit_follows(user):
     hung = get_into(user, troubles.hanging)
     assert "did not return" in user.sentence and user.result.classifier is None
     assert not is_alive(hung) and len(user.scene.data) == 18
+
+
+def test_a_dragged_point_follows_the_hand_at_once_while_the_solver_hangs(user):
+    get_into(user, troubles.hanging)
+    wait_until(lambda: user.document.solver.lagging)
+    painted = []
+    user.plane.painted.connect(lambda: painted.append(user.scene.data.X[0].tolist()))
+    user.press(start := user.at(user.scene.data.X[0]))
+    for step in (10, 20, 30):
+        user.move(start + QPoint(step, 0))
+        QCoreApplication.processEvents()
+        assert painted[-1] == user.scene.data.X[0].tolist()
+    assert len({tuple(place) for place in painted}) >= 3
 
 
 def test_closing_the_window_ends_a_hung_solve(user):

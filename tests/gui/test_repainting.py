@@ -10,7 +10,6 @@ from PySide6.QtGui import QImage
 from core import Dataset, Scene
 from core.classifiers import Line
 from gui.appearance import appearance
-from gui.canvas import plane
 from gui.canvas.layers.margins import CROWD
 from gui.controls.pins import pin
 
@@ -89,7 +88,7 @@ def wander(user, row, rng):
 @pytest.fixture(autouse=True)
 def patient(monkeypatch):
     """However busy the machine is, each move waits for its solution."""
-    monkeypatch.setattr(plane, "SOLVER_GRACE_MS", 60_000)
+    monkeypatch.setattr("gui.canvas.pace.SOLVER_GRACE_MS", 60_000)
     monkeypatch.setattr("gui.solver.NOTICEABLE_LAG_MS", 60_000)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from hashlib import sha256
 from itertools import chain
 
 import numpy as np
@@ -39,7 +40,8 @@ class Block:
 
 class BlockWriter:
     def __init__(self) -> None:
-        self._numbers: dict[bytes, int] = {}
+        self._blocks: dict[bytes, tuple[int, Dataset]] = {}
+        """By digest, each with its number. They are views, so no point is copied."""
         self._sets: dict[tuple[int, ...], int] = {}
 
     def add(self, data: Dataset) -> list[int]:
@@ -47,19 +49,18 @@ class BlockWriter:
         report()
         numbers = []
         for start in range(0, len(data), BLOCK_ROWS):
-            rows = slice(start, start + BLOCK_ROWS)
+            block = data.subset(slice(start, start + BLOCK_ROWS))
             # Bytes, not values, so that 0.0 does not stand in for −0.0.
-            block = np.column_stack([data.X[rows], data.y[rows], data.origin[rows]]).astype(float).tobytes()
-            numbers.append(self._numbers.setdefault(block, len(self._numbers)))
+            digest = sha256(block.X.tobytes() + block.y.tobytes() + block.origin.tobytes()).digest()
+            numbers.append(self._blocks.setdefault(digest, (len(self._blocks), block))[0])
         self._sets[tuple(numbers)] = len(data)
         _check_total(sum(self._sets.values()))
         return numbers
 
     def texts(self) -> Iterator[str]:
-        for block, number in self._numbers.items():
-            report(number / len(self._numbers))
-            table = np.frombuffer(block).reshape(-1, 4)
-            columns = (*table[:, :2].T.tolist(), *table[:, 2:].T.astype(int).tolist())
+        for number, block in self._blocks.values():
+            report(number / len(self._blocks))
+            columns = (*block.X.T.astype(float).tolist(), *np.array([block.y, block.origin], int).tolist())
             rows = ",\n".join(
                 [f"      [{x1!r}, {x2!r}, {y}, {origin}]" for x1, x2, y, origin in zip(*columns, strict=True)]
             )
