@@ -1,6 +1,6 @@
 """Working the dialogs as a person would."""
 
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLabel, QLineEdit, QWidget
@@ -84,7 +84,7 @@ def drop(user, *paths):
     offered.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
     actions = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
     for event in (
-        QDragEnterEvent(QPointF(300, 300), actions, offered, LEFT, PLAIN),
+        QDragEnterEvent(QPoint(300, 300), actions, offered, LEFT, PLAIN),
         QDropEvent(QPointF(300, 300), actions, offered, LEFT, PLAIN),
     ):
         QApplication.sendEvent(user.window.windowHandle(), event)
