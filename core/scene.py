@@ -88,6 +88,10 @@ class Scene:
         """Every field but the points."""
         return {name: value for name, value in vars(self).items() if name != "data"}
 
+    def replaced_since(self, earlier: "Scene") -> set[str]:
+        """The fields that hold another object. Quicker than equality, which would compare every point."""
+        return {name for name, value in vars(self).items() if value is not getattr(earlier, name)}
+
     def with_data(self, data: Dataset) -> "Scene":
         """Edited points. A run in progress carries on from its current weights."""
         run = self.run if self.is_stepped else self.run.reset()

@@ -1,6 +1,5 @@
 """The current scene and its history. Every change comes through here, and every view listens here."""
 
-import operator
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -203,5 +202,4 @@ class Document(QObject):
 
 
 def _only_points_moved(old: Scene, new: Scene) -> bool:
-    same_rows = new.data is not old.data and new.data.y is old.data.y
-    return same_rows and all(map(operator.is_, old.settings().values(), new.settings().values()))
+    return new.replaced_since(old) == {"data"} and new.data.y is old.data.y

@@ -83,5 +83,4 @@ class Solver(QObject):
 
 
 def _same_problem(a: Scene, b: Scene) -> bool:
-    parts = ("data", "generators", "method", "svm", "run", "own_line", "pins")
-    return a.view.layers == b.view.layers and all(getattr(a, part) is getattr(b, part) for part in parts)
+    return a.view.layers == b.view.layers and a.replaced_since(b) <= {"view"}

@@ -55,12 +55,8 @@ class Plane(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        stage, document, picture, data = (
-            self.stage,
-            self.document,
-            self.stage.picture(),
-            self._pace.shown_data,
-        )
+        stage, document = self.stage, self.document
+        picture, data = stage.picture(), self._pace.shown_data
         stage.points.prepare(data, picture, self.devicePixelRatioF())
         self.hulls.supply(picture)
         with QPainter(self) as painter:

@@ -30,7 +30,7 @@ class Strips:
         self._image = QImage()
         self._last: Picture | None = None
         self._held_still = False
-        """Whether the line has, in this drag. Some lines never do, and then a guess only costs time."""
+        """At some move of this drag. Where the line never holds still, a guess only costs time."""
         self._guess: _Guess | None = None
 
     def forget(self) -> None:

@@ -20,12 +20,12 @@ Pair = Sequence[float]
 
 def pen(colour: str | QColor, width: float, dashes: tuple[float, ...] = ()) -> QPen:
     """`dashes` are in pen widths. Round caps would cost eight times as much."""
-    return _pen(colour if isinstance(colour, str) else colour.rgba(), width, dashes)
+    return _pen(QColor(colour).rgba(), width, dashes)
 
 
 @lru_cache(maxsize=256)
-def _pen(colour: str | int, width: float, dashes: tuple[float, ...]) -> QPen:
-    result = QPen(QColor(colour) if isinstance(colour, str) else QColor.fromRgba(colour), width)
+def _pen(rgba: int, width: float, dashes: tuple[float, ...]) -> QPen:
+    result = QPen(QColor.fromRgba(rgba), width)
     result.setCapStyle(Qt.PenCapStyle.FlatCap)
     if dashes:
         result.setDashPattern(list(dashes))

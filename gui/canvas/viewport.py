@@ -1,7 +1,6 @@
 """Between the user's units and pixels. All drawing is in pixels, where Qt's pens are fast and even."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -43,15 +42,10 @@ class Viewport:
     def place(self, pixels: ArrayLike) -> Floats:
         return np.asarray(self.corner + np.asarray(pixels) * self.unit)
 
-    def rows_within(self, X: Floats, corner: Iterable[float], opposite: Iterable[float]) -> Indices:
+    def rows_within(self, X: Floats, corner: ArrayLike, opposite: ArrayLike) -> Indices:
         """The points inside a rectangle of pixels."""
-        (left, right), (bottom, top) = (
-            sorted((start + unit * first, start + unit * second))
-            for start, unit, first, second in zip(
-                self.corner.tolist(), self.unit.tolist(), corner, opposite, strict=True
-            )
-        )
-        x, y = X[:, 0], X[:, 1]
+        (left, right), (bottom, top) = map(sorted, self.place(np.array([corner, opposite])).T.tolist())
+        x, y = X.T
         return np.flatnonzero((x >= left) & (x <= right) & (y >= bottom) & (y <= top))
 
     def rows_in_sight(self, X: Floats, beyond: float = 12) -> Indices:
