@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from .files.scenes import Contents, Lesson
+from .files.scenes import Contents, Lesson, Slide
 from .markup import line, plain, terms_of
 from .notation import Notation
 from .panels import activated
-from .scene import Scene, Slide
+from .scene import Scene
 
 Page = tuple[Slide, Scene]
 """A slide, and the scene that it shows now."""

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from .files.scenes import Contents, Lesson
+from .files.scenes import Contents, Lesson, Slide
 from .lesson_edits import as_shown, current_slide, slides_of
 from .pins import MAX_PINS, as_pin
-from .scene import Scene, Slide
+from .scene import Scene
 
 GUESS = "Your guess"
 

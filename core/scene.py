@@ -397,27 +397,3 @@ class Scene:
         scene = forget(self)._with_others(forget)
         scene = scene._with_labels_after_deleting(self.data.y == label)
         return replace(scene, generators=generators, validation=validation).with_data(data)
-
-
-@dataclass(frozen=True)
-class Slide:
-    """One step of a lesson."""
-
-    scene: Scene
-    title: str = ""
-    caption: str = ""
-    try_this: str = ""
-    controls: tuple[str, ...] | None = None
-    """The keys of the controls and readouts to show when presenting, or None for the method's usual ones."""
-    answer: str = ""
-    """The lecturer's, which is shown once it is revealed."""
-    response: str = ""
-    """The student's own answer, in plain text."""
-
-    def __post_init__(self) -> None:
-        # A question stays a question, even if it was edited while its answer was shown.
-        object.__setattr__(self, "scene", self.scene.concealed())
-
-    @property
-    def is_question(self) -> bool:
-        return self.scene.view.hides_solution or bool(self.answer)

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QPushButton, QVBoxLayout
 
+from core.files.scenes import Slide
 from core.lesson_edits import current_slide
-from core.scene import Slide
 from core.text import counted
 
 from ..controls.column import Column

@@ -9,10 +9,10 @@ from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPageSize, QPainter, QPdfWriter
 
 from core import markup, panels
-from core.files.scenes import Contents, Lesson
+from core.files.scenes import Contents, Lesson, Slide
 from core.progress import report
 from core.result import Result
-from core.scene import Scene, Slide
+from core.scene import Scene
 
 from ..document import Document
 from ..drawing.raster import Paint

@@ -7,10 +7,10 @@ from core import markup
 from core.analysis import analyse
 from core.dataset import Dataset
 from core.files.exports import points_csv
-from core.files.scenes import Contents, Lesson
+from core.files.scenes import Contents, Lesson, Slide
 from core.files.scenes.document import dumps, loads
 from core.lesson_edits import with_class_renamed_everywhere
-from core.scene import Scene, Slide
+from core.scene import Scene
 
 TWO = Scene(Dataset.of([(0, 0), (3, 0)], [0, 1]))
 

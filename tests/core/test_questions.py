@@ -7,13 +7,13 @@ from core.analysis import Analyser, analyse, approximate
 from core.classifiers import Line
 from core.dataset import Dataset
 from core.files.exports import points_csv
-from core.files.scenes import Contents, Lesson, dumps, loads
+from core.files.scenes import Contents, Lesson, Slide, dumps, loads
 from core.files.tables import csv_text
 from core.markup import terms_of
 from core.methods import METHODS
 from core.methods.svm.kernels import KERNELS
 from core.pins import pinned
-from core.scene import Scene, Slide
+from core.scene import Scene
 from core.scene_parts import Panel, Split
 from core.view import LAYERS
 from core.working import working

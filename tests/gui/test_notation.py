@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QDialogButtonBox, QLab
 
 from core.dataset import Dataset
 from core.files.exports import points_csv
-from core.files.scenes import Contents, Lesson
+from core.files.scenes import Contents, Lesson, Slide
 from core.methods import METHODS
 from core.notation import DEFAULT, PRESETS, Notation
-from core.scene import Scene, Slide
+from core.scene import Scene
 from core.view import LAYERS
 from core.working import working
 from gui.commands.notation import NotationDialog

@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 
 from core import lesson_edits as edits
-from core.files.scenes import Contents, Lesson, dumps, loads
+from core.files.scenes import Contents, Lesson, Slide, dumps, loads
 from core.presets import opening_scene
-from core.scene import Scene, Slide
+from core.scene import Scene
 
 SCENES = [opening_scene().with_svm(C=C) for C in (1.0, 2.0, 3.0)]
 ABC = Contents(SCENES[0], Lesson(tuple(map(Slide, SCENES, "abc")), "Letters"), 0)

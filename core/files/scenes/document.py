@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ...progress import report
-from ...scene import Scene, Slide
+from ...scene import Scene
 from ..atomic import FilePath, write_atomically
 from .blocks import Block, BlockReader, BlockWriter
 from .migration import upgraded
@@ -19,6 +19,30 @@ FORMAT = "marginlab"
 VERSION = 2
 MAX_BYTES = 750_000_000
 LINE_WIDTH = 100
+
+
+@dataclass(frozen=True)
+class Slide:
+    """One step of a lesson."""
+
+    scene: Scene
+    title: str = ""
+    caption: str = ""
+    try_this: str = ""
+    controls: tuple[str, ...] | None = None
+    """The keys of the controls and readouts to show when presenting, or None for the method's usual ones."""
+    answer: str = ""
+    """The lecturer's, which is shown once it is revealed."""
+    response: str = ""
+    """The student's own answer, in plain text."""
+
+    def __post_init__(self) -> None:
+        # A question stays a question, even if it was edited while its answer was shown.
+        object.__setattr__(self, "scene", self.scene.concealed())
+
+    @property
+    def is_question(self) -> bool:
+        return self.scene.view.hides_solution or bool(self.answer)
 
 
 @dataclass(frozen=True)

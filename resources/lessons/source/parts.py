@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from core.annotations import Annotation, PointLabel
 from core.dataset import Dataset
+from core.files.scenes import Slide
 from core.methods.stepped import Run
-from core.scene import Scene, Slide
+from core.scene import Scene
 from core.view import Bounds, View
 
 

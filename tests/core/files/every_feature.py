@@ -13,14 +13,13 @@ import numpy as np
 from core import Dataset, Gaussian, Line, Polynomial, Rbf, Scene, Shape, analyse
 from core.annotations import Arrow, Label, PointLabel, Stroke
 from core.classifiers import ArgmaxClassifier
-from core.files.scenes import Contents, Lesson, read_contents, write_contents
+from core.files.scenes import Contents, Lesson, Slide, read_contents, write_contents
 from core.methods import METHODS
 from core.methods.stepped.run import Change, Run
 from core.methods.svm.run import SvmRun
 from core.notation import Notation
 from core.panels import side_by_side
 from core.pins import pinned, scene_of
-from core.scene import Slide
 from core.scene_parts import Source
 from core.selecting import selected, with_test_table
 from core.table import PC1, PC2, DataTable, Selection

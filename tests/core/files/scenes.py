@@ -6,11 +6,10 @@ import numpy as np
 from hypothesis import strategies as st
 
 from core import Dataset, Gaussian, Line, Polynomial, Rbf, Scene, Shape
-from core.files.scenes import Contents, Lesson
+from core.files.scenes import Contents, Lesson, Slide
 from core.methods import METHODS
 from core.methods.stepped import Run
 from core.pins import MAX_PINS, pinned
-from core.scene import Slide
 from core.view import LAYERS
 
 

@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 
 from core import Dataset, Polynomial, Rbf, Scene, analyse, progress
 from core import lesson_edits as edits
-from core.files.scenes import Contents, Lesson, blocks, dumps, is_scene_file, loads, read_contents
-from core.scene import Slide
+from core.files.scenes import Contents, Lesson, Slide, blocks, dumps, is_scene_file, loads, read_contents
 from tests.cases import DATA
 
 from .scenes import edited_run, everything, scenes

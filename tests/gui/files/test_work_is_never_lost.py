@@ -11,9 +11,8 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
-from core.files.scenes import Contents, Lesson, read_contents
+from core.files.scenes import Contents, Lesson, Slide, read_contents
 from core.presets import opening_scene
-from core.scene import Slide
 from gui.document import Document
 from gui.files.recovery import Slot, abandoned, recovery_folder
 from gui.jobs.solver import Solver

@@ -4,9 +4,8 @@ from PySide6.QtCore import QPoint, QSize
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QDialog
 
-from core.files.scenes import Contents, Lesson, dumps, loads
+from core.files.scenes import Contents, Lesson, Slide, dumps, loads
 from core.lesson_edits import current_slide, slides_of
-from core.scene import Slide
 from gui.lessons.gallery import Gallery
 from tests.lessons.claims import shipped
 

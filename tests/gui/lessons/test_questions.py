@@ -5,10 +5,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
-from core.files.scenes import Contents, Lesson, read_contents, write_contents
+from core.files.scenes import Contents, Lesson, Slide, read_contents, write_contents
 from core.pins import pinned
 from core.questions import for_handout, revealed
-from core.scene import Slide
 from gui.appearance import appearance
 from gui.lessons.handout import Pages, write_handout
 from gui.lessons.screens import preferred
