@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 from core.text import brief, parse_number
 
 from ..drawing.raster import Paint
-from ..drawing.viewport import tick_digits
+from ..drawing.ticks import tick_digits
 from ..files.dialogs import Role, answer_buttons, make_default, side_form
 from ..files.thumbnail import Thumbnail
 from ..theme import FIGURE_THEMES

@@ -20,7 +20,8 @@ from core.text import brief
 
 from ..drawing.strokes import pen
 from ..drawing.symbols import Mark, draw_mark
-from ..drawing.viewport import round_up, tick_digits
+from ..drawing.ticks import label_stride, tick_digits
+from ..drawing.viewport import round_up
 from ..guard import guarded
 from ..theme import Theme
 from .page import NOTE, Page, text_width
@@ -140,9 +141,8 @@ class Axis(pg.AxisItem):
         texts = [self._format(multiple * spacing, spacing) for multiple in multiples]
         if self._is_vertical:
             return texts
-        # Where the labels would overlap, only every second or third tick gets one.
         widest = max((text_width(text, TICK_SIZE) for text in texts), default=0) + 6
-        stride = math.ceil(widest * (self.range[1] - self.range[0]) / spacing / self.linkedView().width())
+        stride = label_stride(widest, self.linkedView().width() * spacing / (self.range[1] - self.range[0]))
         return ["" if multiple % stride else text for multiple, text in zip(multiples, texts, strict=True)]
 
     def _format(self, value: float, spacing: float) -> str:

@@ -1,24 +1,22 @@
 """Paints the lift from back to front: the floor, the far side of the plane, the plane, the near side."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from core.arrays import Floats, Indices
 from core.dataset import Dataset
 from core.studies.perspective import FLOOR, Box, Perspective, on_floor
-from core.text import brief
 
 from ..drawing.picture import marker_radius
 from ..drawing.strokes import draw_dashed, pen, polygon
 from ..drawing.symbols import Symbol, class_symbol
-from ..drawing.viewport import round_up, tick_digits
+from ..drawing.ticks import Tick, thinned, ticks
 from ..theme import faded
-from .page import Page
+from .page import Page, text_width
 
 SIZES = (0.82, 0.94, 1.06, 1.18)
 """Markers grow in steps towards the eye."""
@@ -77,8 +75,8 @@ class LiftPicture:
         def place(along: float, across: float) -> tuple[float, float, float]:
             return (across, along, FLOOR) if axis else (along, across, FLOOR)
 
-        ticks = self._ticks(axis, -1, 1)
-        ends = np.array([place(at, across) for at, _ in ticks for across in (-1, 1)]).reshape(-1, 3)
+        grid = self._ticks(axis, -1, 1)
+        ends = np.array([place(at, across) for _, at, _ in grid for across in (-1, 1)]).reshape(-1, 3)
         self._segments(self.eye.pixels(ends), self._thin(self.theme.ink, 0.09))
         start, end, middle, beyond = self.eye.pixels(
             np.array([place(-1, near), place(1, near), place(0, near), place(0, 1.1 * near)])
@@ -87,18 +85,14 @@ class LiftPicture:
         length = float(np.hypot(*(end - start))) or 1.0
         out = (end - start)[::-1] * (1, -1) / length
         out *= 1 if out @ (beyond - middle) >= 0 else -1
-        written = QRectF()
-        for at, text in ticks:
-            x, y = (self.eye.pixels(np.array([place(at, near)]))[0] + 6 * out).tolist()
-            label = self._label_box(x, y, out, text, 11)
-            if abs(at) < 0.9 and not label.adjusted(-3, 0, 3, 0).intersects(written):
-                self.page.text(label.left(), label.bottom() - 2, text, 11, self.theme.muted)
-                written = label
+        widest = max(text_width(tick.label, 11) for tick in grid)
+        # Two labels must be apart either across or down, also at the far end, where the ticks are closer.
+        room = 1.2 / max(abs(out[1]) / (widest + 3), abs(out[0]) / 11, 1e-9)
+        for _, at, text in thinned([tick for tick in grid if abs(tick.position) < 0.9], 2 * room / length):
+            self._write(self.eye.pixels(np.array([place(at, near)]))[0] + 6 * out, out, text)
         name = self.page.cache.shortened(self.data.axis_names[axis], 110)
-        reach = 10 + abs(out[0]) * written.width() + abs(out[1]) * 12
-        x, y = (middle + reach * out).tolist()
-        label = self._label_box(x, y, out, name, 13)
-        self.page.text(label.left(), label.bottom() - 2, name, bold=True)
+        reach = 10 + abs(out[0]) * widest + abs(out[1]) * 12
+        self._write(middle + reach * out, out, name, is_name=True)
 
     def _height_axis(self) -> None:
         """At the corner that is furthest to the left."""
@@ -107,14 +101,13 @@ class LiftPicture:
         if foot[1] - top[1] < 60:
             return
         self._segments(np.array([foot, top]), self._thin(self.theme.muted, 0.55))
-        last = math.inf
-        for at, text in self._ticks(2, 0, 1):
-            x, y = self.eye.pixels(np.array([(u, v, at)]))[0].tolist()
+        marks = self._ticks(2, 0, 1)
+        labelled = thinned(marks, 14 / (foot[1] - top[1]) * (1 - FLOOR))
+        for tick in marks:
+            x, y = self.eye.pixels(np.array([(u, v, tick.position)]))[0].tolist()
             self._segments(np.array([(x - 3, y), (x, y)]), self._thin(self.theme.muted, 0.8))
-            if last - y > 14:
-                label = self._label_box(x - 5, y, np.array([-1, 0]), text, 11)
-                page.text(label.left(), y + 4, text, 11, self.theme.muted)
-                last = y
+            if tick in labelled:
+                self._write(np.array([x - 5, y + 0.5]), np.array([-1, 0]), tick.label)
         page.text(max(top[0] - 24, 6), top[1] - 11, self.lift.height_name, bold=True)
 
     def _falling_lines(self) -> None:
@@ -173,19 +166,18 @@ class LiftPicture:
             page.draw_symbols([Symbol("circle", 2.5, accent)], self.shadows[lit])
             page.texts |= {f"lit {row}": "" for row in self.lift.rows[lit].tolist()}
 
-    def _ticks(self, axis: int, first: float, last: float) -> list[tuple[float, str]]:
-        """Each one's coordinate in the box, and its label."""
+    def _ticks(self, axis: int, first: float, last: float) -> list[Tick]:
+        """Their positions are coordinates in the box."""
         origin, unit = float(self.box.origin[axis]), float(self.box.unit[axis])
         low, high = origin + first * unit, origin + last * unit
-        step = round_up((high - low) / 6.5)
-        values = [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
-        return [((value - origin) / unit, brief(value, tick_digits(low, high, step))) for value in values]
+        return ticks(low, high, (high - low) / 6.5, origin, unit)
 
-    def _label_box(self, x: float, y: float, out: Floats, text: str, size: float) -> QRectF:
-        """Beside the place, in the direction `out`, and on the page."""
-        width = self.page.cache.text(text, size, size > 12, self.theme.is_searchable, self.theme.is_serif)[2]
-        left = min(max(x + (out[0] - 1) * width / 2, 2), self.page.width - width - 2)
-        return QRectF(left, y + (out[1] - 1) * size / 2, width, size)
+    def _write(self, pixel: Floats, out: Floats, text: str, is_name: bool = False) -> None:
+        """A number or the name of an axis: beside the pixel, in the direction `out`, and on the page."""
+        page, (size, colour) = self.page, (13, self.theme.ink) if is_name else (11, self.theme.muted)
+        width = page.cache.text(text, size, is_name, self.theme.is_searchable, self.theme.is_serif)[2]
+        left = min(max(pixel[0] + (out[0] - 1) * width / 2, 2), page.width - width - 2)
+        page.text(left, pixel[1] + (out[1] + 1) * size / 2 - 2, text, size, colour, is_name)
 
     def _thin(self, colour: str, opacity: float) -> QPen:
         """On the screen a line of one pixel, which Qt draws many times faster than a wider one."""

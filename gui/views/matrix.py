@@ -12,6 +12,7 @@ from core.studies.qp import NO_POINT, Block, Sheet
 from core.text import ROUNDING_NOISE, brief
 
 from ..drawing.strokes import pen
+from ..drawing.ticks import label_stride
 from .page import Page, text_width
 
 GAP, HEADING, FOOT = 8, 36, 26
@@ -157,7 +158,7 @@ def _draw_grid(page: Page, grid: Grid) -> None:
     _fill(page, box, values * ((TINT_UNDER_TEXT if has_text else 1) / largest))
     width, height = grid.cell_size
     points = grid.sheet.column_points.tolist() if block.values.ndim == 2 else []
-    every = int(np.ceil((text_width(f"{max(points, default=0) + 1}", 10) + 6) / width))
+    every = label_stride(text_width(f"{max(points, default=0) + 1}", 10) + 6, width)
     is_named = bool(points) and every <= 2
     page.text(box.center().x(), box.top() - (20 if is_named else 6), block.name, 12, "", True, "centre")
     for column, point in list(enumerate(points))[::every] if is_named else []:
@@ -180,7 +181,7 @@ def _draw_grid(page: Page, grid: Grid) -> None:
 
 def _name_rows(page: Page, grid: Grid) -> None:
     pitch, names = grid.cell_size[1], grid.sheet.row_names
-    for row in range(0, len(names), 1 if pitch >= 11 else int(np.ceil(22 / pitch))):
+    for row in range(0, len(names), 1 if pitch >= 11 else label_stride(22, pitch)):
         y = grid.box.top() + (row + 0.5) * pitch + 4
         page.text(grid.box.left() - 6, y, names[row], 11, page.theme.muted, align="right")
 

@@ -14,6 +14,7 @@ from core.text import brief, percent, to_figures
 from ..document import Document
 from ..drawing.strokes import pen
 from ..drawing.symbols import Symbol, draw_symbol
+from ..drawing.ticks import label_stride
 from ..jobs.latest import is_quick
 from ..theme import faded
 from .chart import Chart
@@ -135,7 +136,8 @@ class TuningView(DrawnView):
                     draw_symbol(page.painter, Symbol("star", 2.6, ink), tile.right() - 6, tile.top() + 6)
             tip = f"{_name(cell)}: {percent(answer.mean(cell))}. Click to use it"
             page.regions.append(HitRegion(tile, tip=tip, pressed=partial(self._adopt, cell)))
-        for across, C in list(enumerate(answer.C))[:: 1 if width > 36 else 2]:
+        stride = label_stride(max(text_width(brief(C), TICK_SIZE) for C in answer.C) + 2, width)
+        for across, C in list(enumerate(answer.C))[::stride]:
             x = box.left() + (across + 0.5) * width
             page.text(x, box.bottom() + 14, brief(C), TICK_SIZE, theme.muted, align="centre")
         for up, gamma in enumerate(answer.gamma):
