@@ -17,10 +17,11 @@ from core.view import MAX_ASPECT_RATIO, Bounds
 from ..drawing.rich_text import RichText, UserFormulas
 from ..drawing.strokes import pen
 from ..drawing.symbols import draw_mark
+from ..drawing.ticks import Tick, thinned
 from ..drawing.tiles import tiles
 from ..drawing.viewport import Viewport, around
 from ..theme import Theme
-from .layers.axes import ticks
+from .layers.axes import grid_ticks
 from .layers.legend import Entry, Name
 
 TYPE_SIZE = 12
@@ -66,7 +67,7 @@ class Frame:
         em, frame = self._em, area
         # The width of the numbers depends on the range, which depends on the frame.
         for _ in range(3):
-            left = self._numbers_width(self._viewport(frame)) + self._y_name_width() + 0.9 * em
+            left = self._widest(self._ticks(self._viewport(frame), 1)) + self._y_name_width() + 0.9 * em
             room = area.adjusted(left, 0.5 * em, -0.5 * em, -2.7 * em)
             room.setSize(room.size().expandedTo(QSizeF(em, em)))
             frame = QRectF(QPointF(), self._frame_size(room.size()))
@@ -110,28 +111,28 @@ class Frame:
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(pen(theme.ink, 0.055 * em * theme.weight))
         painter.drawRect(frame)
-        for at, _ in across:
+        for _, at, _ in across:
             x = frame.left() + at
             painter.drawLine(QLineF(x, frame.bottom(), x, frame.bottom() + 0.25 * em))
-        for at, _ in up:
+        for _, at, _ in up:
             y = frame.top() + at
             painter.drawLine(QLineF(frame.left() - 0.25 * em, y, frame.left(), y))
 
         painter.setFont(self._font)
         painter.setPen(QColor(theme.ink))
         middle = metrics.capHeight() / 2
-        for at, text in across:
+        for _, at, text in across:
             width = metrics.horizontalAdvance(text)
             x = min(frame.left() + at - width / 2, area.right() - width)
             painter.drawText(QPointF(x, frame.bottom() + 1.2 * em), text)
-        for at, text in up:
+        for _, at, text in up:
             x = frame.left() - 0.45 * em - metrics.horizontalAdvance(text)
             painter.drawText(QPointF(x, frame.top() + at + middle), text)
 
         x_name, y_name = self._names
         self._write(painter, x_name, frame.center().x(), frame.bottom() + 2.3 * em, frame.width(), 0.5)
         painter.save()
-        painter.translate(frame.left() - self._numbers_width(layout.viewport) - 0.8 * em, frame.center().y())
+        painter.translate(frame.left() - self._widest(up) - 0.8 * em, frame.center().y())
         if self._is_upright(y_name):
             self._write(painter, y_name, 0, middle, frame.height(), 1)
         else:
@@ -157,18 +158,12 @@ class Frame:
             return room
         return QSizeF(shape, 1).scaled(room, Qt.AspectRatioMode.KeepAspectRatio)
 
-    def _ticks(self, viewport: Viewport, axis: int) -> list[tuple[float, str]]:
-        """Each one's pixel and label. Where the labels would touch, only every second or third is kept."""
-        found = ticks(viewport, self._theme.scale, axis)
-        if len(found) < 2:
-            return [(at, text) for _, at, text in found]
-        widest = 0 if axis else max(self._metrics.horizontalAdvance(text) for *_, text in found)
-        stride = math.ceil((widest + 0.6 * self._em) / abs(found[1][1] - found[0][1]))
-        zero = next((place for place, (value, *_) in enumerate(found) if not value), 0)
-        return [(at, text) for _, at, text in found[zero % stride :: stride]]
+    def _ticks(self, viewport: Viewport, axis: int) -> list[Tick]:
+        found = grid_ticks(viewport, self._theme.scale, axis)
+        return thinned(found, (0 if axis else self._widest(found)) + 0.6 * self._em)
 
-    def _numbers_width(self, viewport: Viewport) -> float:
-        return max((self._metrics.horizontalAdvance(text) for _, text in self._ticks(viewport, 1)), default=0)
+    def _widest(self, ticks: list[Tick]) -> float:
+        return max((self._width(tick.label) for tick in ticks), default=0)
 
     def _is_upright(self, name: str) -> bool:
         """A symbol such as x₂ is not turned on its side."""

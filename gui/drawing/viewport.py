@@ -116,8 +116,3 @@ def round_up(least: float, factors: tuple[float, ...] = (1, 2, 5, 10)) -> float:
     """The smallest of the factors times a power of ten that is at least `least`."""
     power = 10.0 ** math.floor(math.log10(least))
     return next(factor * power for factor in factors if factor * power >= least * (1 - 1e-9))
-
-
-def tick_digits(low: float, high: float, step: float) -> int:
-    """The significant figures that tell apart the ticks of an axis."""
-    return min(3 + max(math.floor(math.log10(max(abs(low), abs(high)) / step)), 0), 15)

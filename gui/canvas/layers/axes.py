@@ -1,15 +1,12 @@
 """The grid, its numbers and the names of the axes."""
 
-import math
-
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from core.text import brief
-
 from ...drawing.picture import Picture
 from ...drawing.strokes import pen
-from ...drawing.viewport import Viewport, tick_digits
+from ...drawing.ticks import Tick, thinned, ticks
+from ...drawing.viewport import Viewport
 from ...theme import Theme, faded
 
 GRID_PIXELS = 48
@@ -21,8 +18,9 @@ def draw_grid(painter: QPainter, picture: Picture) -> None:
     width, height = picture.viewport.width, picture.viewport.height
     faint, axes = list[QLineF](), list[QLineF]()
     for axis in (0, 1):
-        for value, at, _ in picture.cache.call(ticks, picture.viewport, picture.theme.scale, axis):
-            (faint if value else axes).append(QLineF(0, at, width, at) if axis else QLineF(at, 0, at, height))
+        for multiple, at, _ in picture.cache.call(grid_ticks, picture.viewport, picture.theme.scale, axis):
+            line = QLineF(0, at, width, at) if axis else QLineF(at, 0, at, height)
+            (faint if multiple else axes).append(line)
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     for lines, opacity in ((faint, 0.065), (axes, 0.26)):
@@ -47,13 +45,13 @@ def draw_scales(painter: QPainter, picture: Picture) -> None:
     painter.setFont(theme.font(11.5))
     painter.setPen(QColor(theme.muted))
     metrics = QFontMetricsF(painter.font())
-    free_from = 3 * gap
-    for _, at, text in picture.cache.call(ticks, picture.viewport, theme.scale, 0):
-        half = metrics.horizontalAdvance(text) / 2
-        if free_from < at - half and at + half < name_starts - gap:
+    numbers = picture.cache.call(grid_ticks, picture.viewport, theme.scale, 0)
+    widths = {tick.label: metrics.horizontalAdvance(tick.label) for tick in numbers}
+    for _, at, text in thinned(numbers, max(widths.values(), default=0) + 2 * gap):
+        half = widths[text] / 2
+        if 3 * gap < at - half and at + half < name_starts - gap:
             painter.drawText(QPointF(at - half, height - gap), text)
-            free_from = at + half + 2 * gap
-    for _, at, text in picture.cache.call(ticks, picture.viewport, theme.scale, 1):
+    for _, at, text in picture.cache.call(grid_ticks, picture.viewport, theme.scale, 1):
         if 5 * gap < at < height - 4 * gap:
             painter.drawText(QPointF(gap, at + metrics.capHeight() / 2), text)
 
@@ -78,14 +76,11 @@ def _fitted(name: str, theme: Theme, room: float) -> tuple[str, float, float]:
     return name, metrics.horizontalAdvance(name), metrics.height()
 
 
-def ticks(viewport: Viewport, scale: float, axis: int) -> list[tuple[float, float, str]]:
-    """Each tick's value, pixel and label."""
-    step = viewport.grid_steps(GRID_PIXELS * scale)[axis]
+def grid_ticks(viewport: Viewport, scale: float, axis: int) -> list[Tick]:
+    """Their positions are pixels."""
     low, high = viewport.bounds[2 * axis : 2 * axis + 2]
-    digits = tick_digits(low, high, step)
     corner, unit = float(viewport.corner[axis]), float(viewport.unit[axis])
-    values = [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
-    return [(value, (value - corner) / unit, brief(value, digits)) for value in values]
+    return ticks(low, high, GRID_PIXELS * scale * abs(unit), corner, unit)
 
 
 def x_name_box(picture: Picture) -> QRectF:
