@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from .arrays import Floats
 from .dataset import Dataset
 from .scene import Scene
 from .scene_parts import Edited, Source
@@ -44,13 +45,14 @@ def selected(scene: Scene, selection: Selection) -> Scene:
     source = _with_new_names(_source_of(scene), old, scene.data)
     others = tuple(each for each in source.edited if each.selection not in (old, selection))
     returning = next((each for each in source.edited if each.selection == selection), None)
-    data = returning.data if returning else _points(source, selection)
-    if not (returning or len(data)):
-        raise ValueError("No row of those classes has a value in both of those columns.")
-    if not returning and replace(old, axes=selection.axes) == selection:
-        data = replace(data, positive=scene.data.positive)
-    if not returning:
-        data = replace(data, class_markup=scene.data.class_markup)
+    if returning:
+        data = returning.data
+    else:
+        data = replace(_points(source, selection), class_markup=scene.data.class_markup)
+        if not len(data):
+            raise ValueError("No row of those classes has a value in both of those columns.")
+        if replace(old, axes=selection.axes) == selection:
+            data = replace(data, positive=scene.data.positive)
     new = scene.with_new_data(data)
     left_pins = tuple(pin for pin in scene.pins if pin not in new.pins)
     has_work = left_pins or scene.generators or scene.annotations
@@ -73,12 +75,17 @@ def with_test_table(scene: Scene, test: DataTable) -> Scene:
     table = source.table
     X = np.column_stack([table.coordinates(axis, test.values) for axis in selection.axes])
     # The file may spell a class as the table does, or as the user has renamed it.
-    places = {name: at for at, name in enumerate(scene.data.class_names)}
-    places |= dict(zip(table.class_names, selection.class_on_plane(table).tolist(), strict=False))
-    y = np.array([*(places.get(name, -1) for name in test.class_names), -1])[test.labels]
-    rows = (y >= 0) & (y < len(scene.data.class_names)) & ~np.isnan(X[:, 0] + X[:, 1])
-    points = scene.data.without_points().added(X[rows], y[rows])
+    places = dict(zip(table.class_names, selection.class_on_plane(table).tolist(), strict=False))
+    points = points_like(scene.data, X, test, places)
     return replace(scene, source=replace(source, test=test)).with_validation(test_points=points or None)
+
+
+def points_like(data: Dataset, X: Floats, test: DataTable, places: dict[str, int]) -> Dataset:
+    """The complete rows of X whose class in `test` is one of `data`. `places` gives classes other names."""
+    places = {name: at for at, name in enumerate(data.class_names)} | places
+    y = np.array([*(places.get(name, -1) for name in test.class_names), -1])[test.labels]
+    rows = (y >= 0) & (y < len(data.class_names)) & ~np.isnan(X[:, 0] + X[:, 1])
+    return data.without_points().added(X[rows], y[rows])
 
 
 def selection_note(before: Scene, after: Scene) -> str:

@@ -1,15 +1,17 @@
 """`marginlab fit`: the result as text for people, or as JSON with every digit."""
 
 import json
+import math
 import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, is_dataclass, replace
 from typing import Any
 
 from ..analysis import Analyser
-from ..classifiers import ArgmaxClassifier, Line
+from ..classifiers import ArgmaxClassifier, BinaryClassifier, Line
 from ..dataset import Dataset
-from ..methods.stepped import RunState, learner_of, trainer_in
+from ..files.tables.matching import with_test_file
+from ..methods.stepped import RunState, learner_of
 from ..methods.stepped.method import rule_summary
 from ..methods.svm import SvmFit
 from ..methods.svm.method import Pair, SvmDetail, rows_of
@@ -18,14 +20,14 @@ from ..notation import Verbatim
 from ..result import Result
 from ..scene import Scene
 from ..settings import Choice, declarations
+from ..studies.confusion import balanced_error_of, confusion
+from ..studies.prediction import Prediction, predict
+from ..studies.split import described, split_of
 from ..text import brief, counted, number, vector
 from ..working import WRITERS, working
-from . import solver
-from .options import add_scene_arguments, refuse
-from .predictions import add_prediction_arguments, prediction_entries, prediction_rows, predictions_of
+from .options import add_scene_arguments, refuse, tell, typed_number
 from .reading import scene_from_arguments
-from .testing import add_test_arguments, entries_of_test, rows_of_test, with_test_points
-from .training import MOST_SECONDS, must_converge, run_to_convergence, run_to_its_step
+from .training import as_far_as_fit, must_converge, run_to_its_step
 
 NO_FIT = 1
 BAD_INPUT = 2
@@ -43,8 +45,20 @@ def add_fit_arguments(parser: ArgumentParser) -> None:
     add("--json", action="store_true", help="print JSON, with every digit")
     add("--working", choices=list(WRITERS), help="print the worked solution, or the table of steps of a run")
     add_scene_arguments(parser)
-    add_prediction_arguments(parser)
-    add_test_arguments(parser)
+    parser.add_argument(
+        "--predict",
+        action="append",
+        nargs=2,
+        type=typed_number,
+        metavar=("X1", "X2"),
+        help="classify a point without training on it; repeatable",
+    )
+    parser.add_argument(
+        "--test",
+        metavar="FILE",
+        action="append",
+        help="a table like the first, to count errors on; repeat it for its labels, or for each class",
+    )
 
 
 def run_fit(arguments: Namespace) -> int:
@@ -52,32 +66,24 @@ def run_fit(arguments: Namespace) -> int:
     try:
         if arguments.working:
             refuse(arguments, ["predict", "test"], "with --working")
-        scene = with_test_points(
-            replace(scene_from_arguments(arguments).hiding_solution(False), pins=(), split=None),
-            arguments.test,
-        )
+        scene = replace(scene_from_arguments(arguments).hiding_solution(False), pins=(), split=None)
+        if arguments.test:
+            scene = _with_test_points(scene, arguments.test)
         analyser = Analyser()
-        if scene.is_stepped:
-            trainer = trainer_in(analyser.memory, learner_of(scene.definition))
-            if must_converge(arguments):
-                scene = run_to_convergence(scene, trainer)
-            else:
-                run_to_its_step(scene, trainer)
-        elif scene.has_stepped_solver and must_converge(arguments):
-            scene = solver.run_to_end(scene, analyser, MOST_SECONDS)
+        scene = as_far_as_fit(scene, arguments, analyser)
+        if scene.is_stepped and not must_converge(arguments):
+            run_to_its_step(scene, analyser)
         result = analyser(scene)
-        predictions = predictions_of(scene, result, arguments.predict or [])
+        predictions = _predictions(scene, result, arguments.predict or [])
     except ValueError as error:
         complain(str(error))
         return BAD_INPUT
-    entries = (
-        summary(scene, result) | prediction_entries(scene.data, predictions) | entries_of_test(scene, result)
-    )
-    run = result.detail_as(RunState)
-    if run and must_converge(arguments) and run.status in ("running", "circling"):
-        entries |= {"status": "not_converged", "message": learner_of(scene.definition).not_converged(run)}
-    if (state := result.detail_as(SvmRunState)) and must_converge(arguments) and state.status == "running":
-        entries |= {"status": "not_converged", "message": solver.not_converged(state)}
+    entries = _summary(scene, result)
+    if predictions:
+        entries["predictions"] = [_prediction_entry(scene.data.class_names, each) for each in predictions]
+    entries |= _test_entries(scene, result)
+    if must_converge(arguments) and (message := _not_converged(scene, result)):
+        entries |= {"status": "not_converged", "message": message}
     if arguments.json:
         print(json.dumps(entries, allow_nan=False))
     elif arguments.working and result.classifier:
@@ -86,13 +92,9 @@ def run_fit(arguments: Namespace) -> int:
     elif result.status == "solved":
         # A pipe on Windows has no Greek letters.
         encoding = sys.stdout.encoding or "utf-8"
-        text = _text(
-            scene,
-            result,
-            entries,
-            [*rows_of_test(entries), *prediction_rows(scene.data, predictions, scene.notation)],
+        print(
+            _text(scene, result, entries, predictions).encode(encoding, "backslashreplace").decode(encoding)
         )
-        print(text.encode(encoding, "backslashreplace").decode(encoding))
     if entries["status"] != "solved":
         complain(f"{scene.notation.text(entries['message'])} {ADVICE.get(result.remedy or '', '')}".strip())
         return NO_FIT
@@ -100,10 +102,42 @@ def run_fit(arguments: Namespace) -> int:
 
 
 def complain(message: str) -> None:
-    print(f"marginlab: error: {message}", file=sys.stderr)
+    tell(f"error: {message}")
 
 
-def summary(scene: Scene, result: Result) -> dict[str, Any]:
+def _with_test_points(scene: Scene, paths: list[str]) -> Scene:
+    try:
+        scene, note = with_test_file(scene, paths)
+    except ValueError as error:
+        raise ValueError(f"“{paths[0]}” cannot be the test set. {error}") from None
+    tell(note)
+    split = split_of(scene)
+    if (warning := described(split)) != split.sentence:
+        tell(warning)
+    return scene
+
+
+def _predictions(scene: Scene, result: Result, points: list[list[float]]) -> list[Prediction]:
+    found = [answer for x1, x2 in points if (answer := predict(scene, result, (x1, x2)))]
+    for each in found:
+        if not math.isfinite(each.f or 0):
+            raise ValueError(f"f(x) is too large to compute at {each.point}.")
+    return found
+
+
+def _not_converged(scene: Scene, result: Result) -> str:
+    """What to say of a run that has not converged, or nothing."""
+    if (run := result.detail_as(RunState)) and run.status in ("running", "circling"):
+        return learner_of(scene.definition).not_converged(run)
+    if (state := result.detail_as(SvmRunState)) and state.status == "running":
+        return (
+            f"The run has not converged after {counted(state.step, 'step')}. "
+            "Try --standardise, a lower --C or --solver quadprog, or give --steps to stop at a set point."
+        )
+    return ""
+
+
+def _summary(scene: Scene, result: Result) -> dict[str, Any]:
     svm = result.detail_as(SvmDetail)
     data = scene.data
     entries: dict[str, Any] = {
@@ -123,7 +157,7 @@ def summary(scene: Scene, result: Result) -> dict[str, Any]:
         fits = [_svm_entries(data, pair, fit) for pair, fit in svm.fits.items()]
         entries |= fits[0] if data.is_two_class else {"pairs": fits}
     elif state := result.detail_as(SvmRunState):
-        entries |= solver.run_entries(scene, result, state)
+        entries |= _solver_run_entries(scene, result, state)
     elif data.is_two_class:
         entries |= _line_entries(result.line, result)
     elif isinstance(result.classifier, ArgmaxClassifier):
@@ -183,7 +217,55 @@ def _svm_entries(data: Dataset, pair: Pair, fit: SvmFit) -> dict[str, Any]:
     }
 
 
-def _text(scene: Scene, result: Result, entries: dict[str, Any], more: list[tuple[str, str]]) -> str:
+def _solver_run_entries(scene: Scene, result: Result, state: SvmRunState) -> dict[str, Any]:
+    binary = result.classifier
+    assert isinstance(binary, BinaryClassifier)
+    entries: dict[str, Any] = {
+        "negative_class": scene.data.class_names[binary.negative],
+        "positive_class": scene.data.class_names[binary.positive],
+        "w": result.line and result.line.w,
+        "b": state.b,
+        "margin_width": 2 / state.norm if state.norm else None,
+        "primal": state.primal if math.isfinite(state.primal) else None,
+        "dual": state.dual,
+        "optimal": state.is_optimal,
+        "least_primal": state.optimum,
+        "steps": state.step,
+        "epochs": state.step // len(state.rows),
+        "progress": state.status,
+    }
+    if state.alpha is not None:
+        used = state.alpha > 0
+        entries["support"] = state.rows[used].tolist()
+        entries["support_alpha"] = state.alpha[used].tolist()
+        entries["support_slack"] = state.slack[used].tolist()
+    return entries
+
+
+def _prediction_entry(names: tuple[str, ...], prediction: Prediction) -> dict[str, Any]:
+    by_class = {
+        "votes" if prediction.is_vote else "outputs": prediction.scores,
+        "probabilities": prediction.probabilities,
+    }
+    more = {
+        key: {names[label]: v for label, v in values.items()} for key, values in by_class.items() if values
+    }
+    return {"point": prediction.point, "class": names[prediction.label], "f": prediction.f, **more}
+
+
+def _test_entries(scene: Scene, result: Result) -> dict[str, Any]:
+    """For the test file that was given, or that a scene was saved with."""
+    if not (scene.validation.test_points and result.classifier):
+        return {}
+    matrix = confusion(result.classifier, split_of(scene).test)
+    return {
+        "test_points": int(matrix.sum()),
+        "test_errors": int(matrix.sum() - matrix.trace()),
+        "test_balanced_error": balanced_error_of(matrix),
+    }
+
+
+def _text(scene: Scene, result: Result, entries: dict[str, Any], predictions: list[Prediction]) -> str:
     run = result.detail_as(RunState)
     data = scene.data
     signs = [" (+1)" if label == data.positive else " (−1)" for label in range(2)]
@@ -205,7 +287,13 @@ def _text(scene: Scene, result: Result, entries: dict[str, Any], more: list[tupl
         )
         if line["w"]:
             rows.append((Verbatim(name), f"w = {vector(line['w'])}, b = {number(line['b'], scale=1)}"))
+    if "test_errors" in entries:
+        errors, count = entries["test_errors"], entries["test_points"]
+        rows.append(("Test errors", f"{errors:,} of {count:,} ({errors / count:.1%})"))
+    for each in predictions:
+        answer = f"Class {data.class_names[each.label]}   {each.summary(data.class_names, scene.notation)}"
+        rows.append((f"At ({brief(each.point[0], 7)}, {brief(each.point[1], 7)})", Verbatim(answer)))
     shown = scene.notation.text
-    rows = [(shown(name), shown(text)) for name, text in rows + more]
+    rows = [(shown(name), shown(text)) for name, text in rows]
     width = max(len(name) for name, _ in rows)
     return "\n".join([shown(entries["message"]), "", *(f"{name:{width}}  {text}" for name, text in rows)])

@@ -1,11 +1,14 @@
 """The options that `fit` and `render` share. Each is None unless given. Help is ASCII, for any console."""
 
 import re
+import sys
 import unicodedata
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace, _ArgumentGroup
 from collections.abc import Iterable
+from dataclasses import fields
 from typing import Any
 
+from ..files.tables import Format
 from ..methods import METHODS
 from ..notation import PRESETS
 from ..scene_parts import DEFAULTS
@@ -15,19 +18,8 @@ from ..text import parse_number
 DEFAULT_EPOCHS = 100
 SEPARATOR_WORDS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " ", "spaces": " "}
 
-TABLE = (
-    "x",
-    "y",
-    "label",
-    "classes",
-    "positive",
-    "sheet",
-    "encoding",
-    "separator",
-    "decimal",
-    "header",
-    "labels",
-)
+FORMAT = tuple(field.name for field in fields(Format))
+TABLE = ("x", "y", "label", "classes", "positive", *FORMAT)
 RUN = ("plain", "w0", "b0", "epochs", "steps")
 _IN_ASCII = str.maketrans(
     {"²": "^2", "ᵈ": "^d", "½": "1/2", "‖": "||", "·": "*", "−": "-", "±": "+/-", "%": "%%"}
@@ -115,7 +107,7 @@ def _add_table_arguments(parser: ArgumentParser) -> None:
     add("--positive", metavar="CLASS", help="which of two classes is +1 (default: the one that sorts last)")
     add("--sheet", help="the sheet of a workbook, or a variable of a .mat or .npz file")
     add("--encoding", help="such as utf-8, utf-16, cp1252, shift_jis, gbk, big5 or cp1251")
-    add("--separator", metavar="MARK", help="comma, semicolon, tab, space or any one character")
+    add("--separator", type=_mark, metavar="MARK", help="comma, semicolon, tab, space or any one character")
     add("--decimal", metavar="MARK", help="the decimal mark: '.' or ','")
     add("--header", action=BooleanOptionalAction, help="whether a row names the columns")
 
@@ -155,6 +147,11 @@ def refuse(arguments: Namespace, names: Iterable[str], context: str) -> None:
         raise ValueError(f"--{'no-' * (value is False)}{option_of(name)} has no meaning {context}.")
 
 
+def tell(note: str) -> None:
+    if note:
+        print(f"marginlab: {note}", file=sys.stderr)
+
+
 def typed_number(text: str) -> float:
     """The `type` of a numeric option. It takes what a field in the window takes, such as 1/2."""
     try:
@@ -165,3 +162,7 @@ def typed_number(text: str) -> float:
 
 def _word(text: str) -> str:
     return text.lower().replace("-", "_")
+
+
+def _mark(text: str) -> str:
+    return SEPARATOR_WORDS.get(text, text)

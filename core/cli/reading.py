@@ -1,18 +1,27 @@
-"""The scene that a command's arguments describe."""
+"""The scene that a command's arguments describe: its file, with the options laid over its own settings."""
 
-import sys
+import math
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
+from ..dataset import Dataset
 from ..files.scenes import is_scene_file, read_contents
-from ..files.tables import Points, open_table
+from ..files.tables.opening import open_table
+from ..files.tables.table import Format, Points, among
+from ..methods.stepped import Rule, Run
+from ..methods.stepped.order import parsed_order
 from ..notation import PRESETS
 from ..scene import Scene
 from ..selecting import with_table
+from ..settings import Choice, Entry, S, Settings, Switch, all_declarations, parsed_numbers
 from ..text import counted
-from .options import SEPARATOR_WORDS, TABLE, refuse
-from .settings import class_index, with_settings
+from .options import DEFAULT_EPOCHS, FORMAT, RUN, TABLE, given, option_of, refuse, setting_options, tell
+
+DESCENT = ("rate", "order", "seed")
+STEPPED_SOLVER = (*DESCENT, "epochs", "steps")
+"""The options of Widrow-Hoff that a stepped solver takes too."""
 
 
 def scene_from_arguments(arguments: Namespace) -> Scene:
@@ -23,7 +32,7 @@ def scene_from_arguments(arguments: Namespace) -> Scene:
         raise ValueError(f"“{arguments.file}” cannot be read: {error.strerror}.") from None
     if arguments.notation:
         scene = replace(scene, notation=PRESETS[arguments.notation][1])
-    return with_settings(scene, arguments)
+    return _with_settings(scene, arguments)
 
 
 def _from_scene_file(arguments: Namespace) -> Scene:
@@ -43,38 +52,19 @@ def _from_scene_file(arguments: Namespace) -> Scene:
 
 def _from_table(arguments: Namespace) -> Scene:
     refuse(arguments, ["slide"], "for a table")
-    table = open_table(
-        [arguments.file, *arguments.more_files],
-        labels=arguments.labels,
-        sheet=arguments.sheet,
-        encoding=arguments.encoding,
-        separator=SEPARATOR_WORDS.get(arguments.separator, arguments.separator),
-        decimal=arguments.decimal,
-        header=arguments.header,
-    )
-    if table.separator is None:
-        refuse(arguments, ["separator"], "for this kind of file")
-    if table.encoding is None:
-        refuse(
-            arguments, ["encoding"], "for a workbook" if table.header is not None else "for this kind of file"
-        )
-    if table.header is None:
-        refuse(
-            arguments,
-            ["header", "decimal"],
-            "for this kind of file" if table.encoding is None or table.has_names else "for a LIBSVM file",
-        )
+    table = open_table([arguments.file, *arguments.more_files], Format(**given(arguments, FORMAT)))
+    unused = (name for name in FORMAT if name != "sheet" and getattr(table.format, name) is None)
+    refuse(arguments, unused, f"for {table.kind}")
     x, y, label = (_column(text, table.column_names) for text in (arguments.x, arguments.y, arguments.label))
     columns = table.choose(x, y, label)
     points = table.points(*columns, arguments.classes)
-    print(f"marginlab: {_columns_used(points, arguments)}", file=sys.stderr)
-    if points.note:
-        print(f"marginlab: {points.note}", file=sys.stderr)
+    tell(_columns_used(points, arguments))
+    tell(points.note)
     data = points.dataset()
     if not data.is_two_class:
         refuse(arguments, ["positive"], "with more than two classes")
     if arguments.positive is not None:
-        data = replace(data, positive=class_index(arguments.positive, data))
+        data = replace(data, positive=_class_index(arguments.positive, data))
     source = table.source(*columns, points.class_names, table.for_scene(*columns, only_chosen=True))
     return with_table(Scene(), data, source)
 
@@ -92,3 +82,127 @@ def _columns_used(points: Points, arguments: Namespace) -> str:
 def _column(text: str | None, names: Sequence[str]) -> str | int | None:
     """A column that is named with a number goes before the column of that index."""
     return int(text) if text and text.isdecimal() and text not in names else text
+
+
+def _with_settings(scene: Scene, arguments: Namespace) -> Scene:
+    scene = scene.with_view(**given(arguments, ["fractions"]))
+    is_new_method = arguments.method not in (None, scene.method)
+    scene = scene.with_method(arguments.method or scene.method)
+    own = dict(all_declarations(scene.definition.settings))
+    foreign = [name for name in setting_options() if name not in own]
+    foreign += [] if scene.is_stepped else RUN
+    if scene.reads("solver"):
+        foreign = [name for name in foreign if name not in STEPPED_SOLVER]
+    refuse(arguments, foreign, f"for --method {scene.method}")
+    if scene.is_stepped:
+        return scene.with_run(_run(scene, arguments, is_new_method))
+    scene = scene.with_settings(**vars(_with_options(scene.method_settings, arguments, scene.data)))
+    return _with_solver_run(scene, arguments) if scene.reads("solver") else scene
+
+
+def _with_options(settings: S, arguments: Namespace, data: Dataset) -> S:
+    """A setting comes before those inside it, so --kernel is applied before --gamma."""
+    options, before = given(arguments, setting_options()), settings
+    names = [name for name in dict(all_declarations(type(settings))) if name in options]
+    for name in names:
+        if name not in (entries := settings.entries()):
+            refuse(arguments, [name], _without_its_holder(name, settings))
+        try:
+            value = _parsed(entries[name], options[name], data)
+        except ValueError as error:
+            raise ValueError(f"--{option_of(name)}: {error}") from None
+        settings = settings.changed(**{name: value})
+    for name, entry in settings.entries().items():
+        if name in names and (context := entry.unless(data)):
+            refuse(arguments, [name], context)
+    return settings.completed(before, names, data)
+
+
+def _parsed(entry: Entry, words: Any, data: Dataset) -> Any:
+    if isinstance(entry.setting, Switch):
+        return words
+    if "CLASS" in entry.setting.words:
+        words = [data.class_names[_class_index(word, data)] for word in words]
+    return entry.setting.parsed(words, entry.value, data)
+
+
+def _without_its_holder(name: str, settings: Settings) -> str:
+    """Such as "with --kernel linear", for a setting that only another kernel has."""
+    return next(
+        f"with --{option_of(holder)} {entry.setting.key_of(entry.value)}"
+        for holder, entry in settings.entries().items()
+        if isinstance(entry.setting, Choice)
+        and any(name in dict(all_declarations(kind)) for kind in entry.setting.inner_kinds())
+    )
+
+
+def _class_index(name: str, data: Dataset) -> int:
+    return among(data.class_names, [name]).index(True)
+
+
+def _run(scene: Scene, arguments: Namespace, is_new_method: bool) -> Run:
+    old, data = scene.run, scene.data
+    rule = _rule(old.rule, arguments, data)
+    _refuse_idle_settings(arguments, rule, data)
+    start = old.start
+    if arguments.w0 or arguments.b0 is not None:
+        b0, w1, w2 = start[0] if len(start) == 1 else (0.0, 0.0, 0.0)
+        w1, w2 = arguments.w0 or (w1, w2)
+        start = ((b0 if arguments.b0 is None else arguments.b0, w1, w2),)
+    run = old if (rule, start) == (old.rule, old.start) else Run(rule, start)
+    if (step := _given_step(arguments, rule.steps_per_epoch(data))) is not None:
+        return run.at(step)
+    if is_new_method and old.step == 0:
+        return run.at(DEFAULT_EPOCHS * rule.steps_per_epoch(data))
+    if rule.mode != old.rule.mode:
+        return run.at(math.ceil(old.step / old.rule.steps_per_epoch(data)) * rule.steps_per_epoch(data))
+    return run.at(old.step)
+
+
+def _rule(rule: Rule, arguments: Namespace, data: Dataset) -> Rule:
+    # A rate or start weights come from an exercise, whose steps are those of the plain rule.
+    if arguments.plain or (rule.schedule == "annealed" and given(arguments, ["rate", "w0", "b0"])):
+        rule = rule.plain()
+    if arguments.shuffle is not None:
+        rule = replace(rule, balanced=False)
+    return _with_options(rule, arguments, data)
+
+
+def _refuse_idle_settings(arguments: Namespace, rule: Rule, data: Dataset) -> None:
+    if arguments.schedule and rule.schedule == "normalised" and rule.mode == "batch":
+        raise ValueError("--schedule normalised has no meaning in batch mode.")
+    if arguments.schedule and rule.schedule == "annealed" and not rule.is_annealed:
+        raise ValueError("--schedule annealed has a meaning only for online Widrow-Hoff without a rate.")
+    if not rule.bias:
+        refuse(arguments, ["b0"], "without a bias")
+    if not data.is_two_class:
+        refuse(arguments, ["w0", "b0"], "with more than two classes")
+
+
+def _with_solver_run(scene: Scene, arguments: Namespace) -> Scene:
+    solver, run = scene.svm.solver, scene.svm.steps
+    refuse(
+        arguments, {"quadprog": STEPPED_SOLVER, "smo": DESCENT, "sgd": ()}[solver], f"with --solver {solver}"
+    )
+    if not scene.has_stepped_solver:
+        return scene
+    if arguments.rate:
+        run = replace(run, rate=parsed_numbers(arguments.rate)[0])
+    if arguments.order:
+        run = replace(run, order=parsed_order(arguments.order[0], len(scene.data)))
+    if arguments.seed:
+        if run.rate or run.order:
+            refuse(arguments, ["seed"], "with --rate or --order, since the points are then not shuffled")
+        if not arguments.seed[0].isdecimal():
+            raise ValueError(f"--seed must be a whole number, not {arguments.seed[0]}.")
+        run = replace(run, seed=int(arguments.seed[0]))
+    step = _given_step(arguments, scene.steps_per_epoch)
+    return scene.with_solver_run(run if step is None else run.at(step))
+
+
+def _given_step(arguments: Namespace, steps_per_epoch: int) -> int | None:
+    for name, count in given(arguments, ["epochs", "steps"]).items():
+        if count < 0:
+            raise ValueError(f"--{name} must be at least 0, not {count}.")
+        return int(count * (steps_per_epoch if name == "epochs" else 1))
+    return None

@@ -1,6 +1,5 @@
 """How far `fit` and `render` take a run, and its progress on standard error."""
 
-import sys
 import time
 from argparse import Namespace
 from bisect import bisect_left
@@ -8,11 +7,11 @@ from collections.abc import Iterator
 
 from ..analysis import Analyser
 from ..files.scenes import is_scene_file
-from ..methods.stepped import RunState, Trainer, learner_of
+from ..methods.stepped import RunState, Trainer, learner_of, trainer_in
 from ..methods.stepped.run import MAX_STEP
+from ..methods.svm.run_state import SvmRunState
 from ..scene import Scene
-from .options import given
-from .solver import run_to_end
+from .options import given, tell
 
 MOST_SECONDS = 10.0
 """Of processor time, so that a busy machine gives the same answer."""
@@ -24,16 +23,27 @@ def must_converge(arguments: Namespace) -> bool:
     return not (is_scene_file(arguments.file) or given(arguments, ["epochs", "steps"]))
 
 
-def as_far_as_fit(scene: Scene, arguments: Namespace) -> Scene:
-    """The scene at the step at which `fit` stops."""
+def as_far_as_fit(scene: Scene, arguments: Namespace, analyser: Analyser | None = None) -> Scene:
+    """The scene at the step at which `fit` stops. `analyser` keeps the checkpoints on the way."""
+    analyser = analyser or Analyser()
     if scene.is_stepped and must_converge(arguments):
-        return run_to_convergence(scene, Trainer(learner_of(scene.definition)))
+        return _run_to_convergence(scene, trainer_in(analyser.memory, learner_of(scene.definition)))
     if scene.has_stepped_solver and must_converge(arguments):
-        return run_to_end(scene, Analyser(), MOST_SECONDS)
+        return _run_solver_to_end(scene, analyser)
     return scene
 
 
-def run_to_convergence(scene: Scene, trainer: Trainer) -> Scene:
+def _run_solver_to_end(scene: Scene, analyser: Analyser) -> Scene:
+    """The scene at a step by which its run has ended, or at which the time ran out."""
+    deadline = time.thread_time() + MOST_SECONDS
+    while state := analyser(scene).detail_as(SvmRunState):
+        if state.has_ended or state.status == "converged" or time.thread_time() > deadline:
+            return scene if state.status == "diverged" else scene.at_step(state.step)
+        scene = scene.at_step(state.step + 16 + state.step // 16)
+    return scene
+
+
+def _run_to_convergence(scene: Scene, trainer: Trainer) -> Scene:
     """The scene at the end of an epoch by which its run has ended, or at which the time ran out."""
     epoch, learner = scene.run.rule.steps_per_epoch(scene.data), learner_of(scene.definition)
     last = (learner.most_epochs or MAX_STEP // epoch) * epoch
@@ -53,8 +63,9 @@ def run_to_convergence(scene: Scene, trainer: Trainer) -> Scene:
     return scene
 
 
-def run_to_its_step(scene: Scene, trainer: Trainer) -> None:
-    """Leaves the checkpoints of the run in `trainer`."""
+def run_to_its_step(scene: Scene, analyser: Analyser) -> None:
+    """Leaves the checkpoints of the run in `analyser`."""
+    trainer = trainer_in(analyser.memory, learner_of(scene.definition))
     for _, state in _stages(scene, trainer, 64, scene.run.step, "step {step:,} of {last:,}"):
         if state.status == "diverged":
             break
@@ -69,6 +80,6 @@ def _stages(
         step = min(step + stride * (1 + step // stride // 4), last)
         state = trainer.state(scene.run.at(step), scene.data)
         if time.monotonic() - reported >= SECONDS_BETWEEN_REPORTS:
-            print("marginlab:", progress.format(step=step, last=last, errors=state.errors), file=sys.stderr)
+            tell(progress.format(step=step, last=last, errors=state.errors))
             reported = time.monotonic()
         yield step, state

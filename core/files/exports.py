@@ -13,7 +13,8 @@ from ..methods.svm.run_state import SvmRunState
 from ..result import Result
 from ..scene import Scene
 from ..text import counted
-from .tables import csv_text, libsvm_text
+from .tables import csv_text
+from .tables.writing import libsvm_text
 
 CSV_ENCODING = "utf-8-sig"
 """Without the byte-order mark, Excel misreads Greek letters."""

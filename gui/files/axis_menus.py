@@ -15,7 +15,7 @@ from ..canvas.plane import Plane
 from ..commands.table import Command
 from ..document import SceneChange
 from ..guard import guarded
-from ..widgets import as_caption, describe
+from ..widgets import as_caption, describe, popup_menu
 
 TITLE = "Columns and classes…"
 MAX_SHOWN_CHARACTERS = 60
@@ -75,7 +75,7 @@ class AxisMenus(QObject):
     def _open_menu(self, place: int) -> None:
         if not (source := self._document.scene.source):
             return
-        table, menu = source.table, QMenu(self._plane)
+        table, menu = source.table, popup_menu(self._plane)
 
         def add_axis(to: QMenu, axis: int) -> None:
             action = to.addAction(_caption(table.axis_name(axis)))
@@ -104,7 +104,6 @@ class AxisMenus(QObject):
             menu.addAction(f"Your edits: {x1}, {x2} ({classes})", partial(self._select, each.selection))
         menu.addSeparator()
         menu.addAction(TITLE, self._open_dialog)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.installEventFilter(self._plane.double_click_guard)
         button, size = self.buttons[place], menu.sizeHint()
         corner = (

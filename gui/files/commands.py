@@ -14,7 +14,7 @@ from ..commands.table import Command, CommandTable
 from ..document import Document
 from ..widgets import as_caption
 from .controller import FileController
-from .dialogs import ONLY_TABLES, ask, ask_paths_to_open
+from .dialogs import OPENABLE, ask, ask_paths_to_open
 from .examples import SAMPLES, Examples
 from .recent import fill_recent
 from .recovery import Slot, abandoned
@@ -29,7 +29,7 @@ def add_commands(
         Command(
             "open",
             "Open…",
-            lambda: ask_paths_to_open(window, files.open_all),
+            lambda: ask_paths_to_open(window, files.open_all, "Open a scene or a table", OPENABLE),
             ("Ctrl+O",),
             "A scene, a lesson, or a table of your own points. Dropping a file on the window works too",
         ),
@@ -57,9 +57,7 @@ def add_commands(
         Command(
             "open_test_file",
             "Take it from a file…",
-            lambda: ask_paths_to_open(
-                window, lambda paths: files.open_test_file(*paths), "Open a test set", ONLY_TABLES
-            ),
+            lambda: ask_paths_to_open(window, lambda paths: files.open_test_file(*paths), "Open a test set"),
             tip="A table with the same columns as the points, and its labels if they are in a second file",
             enabled=lambda: len(document.scene.data),
         ),

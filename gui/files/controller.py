@@ -18,7 +18,7 @@ from core.selecting import with_table
 from core.studies.split import described, split_of
 
 from ..banner import Banner
-from ..document import Document
+from ..document import Document, SceneChange
 from ..draft import Draft, Origin
 from ..guard import guarded
 from ..playback import Player
@@ -48,10 +48,6 @@ class FileController(QObject):
         self._show_title()
 
     @property
-    def origin(self) -> Origin:
-        return self._document.origin
-
-    @property
     def busy(self) -> bool:
         return self._reads.busy or self.saver.queue.busy or self.exports.busy
 
@@ -76,18 +72,18 @@ class FileController(QObject):
             remember(path)
             then()
 
-        self._read([path], (None, None, None), opened)
+        self._read([path], opened)
 
     def open_all(self, paths: Sequence[Path]) -> None:
         """Several tables are one file for each class, or a file and its labels."""
         if len(paths) == 1:
             self.open(paths[0])
         else:
-            self._read([path.absolute() for path in paths], (None, None, None), lambda: None)
+            self._read([path.absolute() for path in paths])
 
     def open_test_file(self, *paths: Path) -> None:
         """Several tables are one file for each class, or a file and its labels."""
-        from .testing import read_test_file
+        from core.files.tables.matching import with_test_file
 
         document, asked = self._document, self._document.scene
 
@@ -103,10 +99,10 @@ class FileController(QObject):
                 document.note(f"{described(split_of(document.scene))} {found[1]}".strip())
 
         failure = f"“{paths[0].name}” cannot be the test set."
-        self._reads.run(f"Reading “{paths[0].name}”…", failure, read_test_file, asked, paths, done=arrive)
+        self._reads.run(f"Reading “{paths[0].name}”…", failure, with_test_file, asked, paths, done=arrive)
 
     def open_sample(self, sample: Sample) -> None:
-        self._read([sample.path], sample.columns, lambda: None)
+        self._read([sample.path], columns=sample.columns)
 
     def open_contents(self, contents: Contents) -> None:
         """A lesson from the gallery, as a document with no file."""
@@ -115,13 +111,11 @@ class FileController(QObject):
 
     def receive(self, offered: QMimeData) -> None:
         """Whatever was dropped or pasted."""
-        from .importing import Importer
-
         paths = [Path(url.toLocalFile()) for url in offered.urls() if url.isLocalFile()]
         if paths:
             self.open_all(paths)
         elif offered.text().strip():
-            Importer(self._window, self._document, self._reads, offered.text()).paste()
+            self._paste(offered.text())
         else:
             self._document.complain(
                 "There are no cells to paste. Copy two columns of numbers and one of labels."
@@ -180,30 +174,30 @@ class FileController(QObject):
 
     def _show_title(self) -> None:
         # Qt shows the modified mark in place of [*], and a doubled one as it is.
-        title = f"{self.origin.name.replace('[*]', '[*][*]')}[*] — Marginlab"
+        title = f"{self._document.origin.name.replace('[*]', '[*][*]')}[*] — Marginlab"
         if title != self._window.windowTitle():
             self._window.setWindowTitle(title)
         if self._document.is_modified != self._window.isWindowModified():
             self._window.setWindowModified(self._document.is_modified)
 
     def _read(
-        self, paths: Sequence[Path], columns: tuple[int | None, int | None, int | None], then: Then
+        self, paths: Sequence[Path], then: Then = lambda: None, columns: tuple[int, int, int] | None = None
     ) -> None:
-        from .importing import Importer
+        """A scene opens at once, and a table in its preview. The code for tables loads on first use."""
+        from .reading import Reading, TableReader
+        from .table_dialog import TableDialog
 
-        path = paths[0]
+        path, reader, queue = paths[0], TableReader(paths), self._reads
+        name = ", ".join(each.name for each in paths[:3]) + ", …" * (len(paths) > 3)
 
         def check_scene() -> None:
             # The answer to the question may have been to save to this very file.
-            if path.exists() and Origin.of(path) != self.origin:
-                self._read(paths, columns, then)
+            if path.exists() and Origin.of(path) != self._document.origin:
+                self._read(paths, then, columns)
             else:
                 then()
 
-        def on_scene(contents: Contents, origin: Origin) -> None:
-            self._replace_document(at_start(contents), Draft(origin), check_scene)
-
-        def on_table(data: Dataset, source: Source | None, note: str) -> None:
+        def open_points(data: Dataset, source: Source | None, note: str) -> None:
             def opened() -> None:
                 self._document.note(note)
                 then()
@@ -211,9 +205,44 @@ class FileController(QObject):
             contents = Contents(with_table(self._document.scene, data, source))
             self._replace_document(contents, Draft(Origin(path.stem)), opened)
 
-        Importer(self._window, self._document, self._reads, paths).read_file(
-            ", ".join(each.name for each in paths[:3]) + ", …" * (len(paths) > 3), columns, on_scene, on_table
-        )
+        def arrive(found: tuple[Contents, Origin] | Reading) -> None:
+            if isinstance(found, Reading):
+                TableDialog(
+                    self._window, f"Open “{name}”", queue.worker, reader, found, {"Open": open_points}
+                ).open()
+            else:
+                self._replace_document(at_start(found[0]), Draft(found[1]), check_scene)
+
+        queue.worker.cancel()
+        failure = f"“{name}” could not be opened."
+        queue.run(f"Reading “{name}”…", failure, reader.read_first, Scene(), columns, done=arrive)
+
+    def _paste(self, text: str) -> None:
+        from .reading import Reading, TableReader, merged
+        from .table_dialog import TableDialog
+
+        document, reader, queue = self._document, TableReader(text), self._reads
+
+        def edit(change: SceneChange, note: str) -> None:
+            before = document.revision
+            document.edit("Paste", change)
+            if document.revision is not before:
+                document.note(note)
+
+        def replace_points(data: Dataset, source: Source | None, note: str) -> None:
+            edit(lambda scene: with_table(scene, data, source), note)
+
+        def add_points(data: Dataset, source: Source | None, note: str) -> None:
+            edit(lambda scene: scene.with_data(merged(scene.data, data)).fitted(), note)
+
+        def arrive(first: Reading) -> None:
+            answers = {"Replace the points": replace_points, "Add to the points": add_points}
+            answers = answers if len(document.scene.data) else {"Paste": replace_points}
+            TableDialog(self._window, "Paste cells", queue.worker, reader, first, answers).open()
+
+        queue.worker.cancel()
+        failure = "The pasted text could not be opened."
+        queue.run("Reading the pasted cells…", failure, reader.read_first, Scene(), done=arrive)
 
     def _replace_document(
         self, contents: Contents, draft: Draft, then: Then = lambda: None, is_saved: bool = True

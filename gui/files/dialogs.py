@@ -81,23 +81,12 @@ def make_default(buttons: QDialogButtonBox) -> None:
 def ask_paths_to_open(
     parent: QWidget,
     then: Callable[[list[Path]], object],
-    title: str = "Open a scene or a table",
-    kinds: str = OPENABLE,
+    title: str,
+    kinds: str = ONLY_TABLES,
+    several: bool = True,
 ) -> None:
-    """Several tables are one file for each class, or a file and its labels."""
-
-    def accept(_: Path) -> None:
-        then([Path(name) for name in dialog.selectedFiles()])
-
-    dialog = _file_dialog(parent, title, kinds, accept)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
-    dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
-    dialog.open()
-
-
-def ask_path_to_read(parent: QWidget, then: Callable[[Path], object], title: str = "Open a table") -> None:
-    dialog = _file_dialog(parent, title, ONLY_TABLES, then)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog = _file_dialog(parent, title, kinds, then)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile)
     dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
     dialog.open()
 
@@ -106,7 +95,7 @@ def ask_path_to_write(
     parent: QWidget, title: str, name: str, suffix: str, then: Callable[[Path], object]
 ) -> None:
     suffix = suffix.removeprefix(".")
-    dialog = _file_dialog(parent, title, f"{KINDS[suffix]} (*.{suffix})", then)
+    dialog = _file_dialog(parent, title, f"{KINDS[suffix]} (*.{suffix})", lambda paths: then(paths[0]))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
     # A lesson's title may hold characters that no file name can.
@@ -115,13 +104,15 @@ def ask_path_to_write(
     dialog.open()
 
 
-def _file_dialog(parent: QWidget, title: str, kinds: str, then: Callable[[Path], object]) -> QFileDialog:
+def _file_dialog(
+    parent: QWidget, title: str, kinds: str, then: Callable[[list[Path]], object]
+) -> QFileDialog:
     dialog = QFileDialog(parent, title, str(QSettings().value("folder", "")), kinds)
 
     def accept() -> None:
-        path = Path(dialog.selectedFiles()[0])
-        QSettings().setValue("folder", str(path.parent))
-        then(path)
+        paths = [Path(name) for name in dialog.selectedFiles()]
+        QSettings().setValue("folder", str(paths[0].parent))
+        then(paths)
 
     dialog.accepted.connect(accept)
     dialog.finished.connect(dialog.deleteLater)

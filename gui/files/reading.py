@@ -9,8 +9,9 @@ import numpy as np
 from core.arrays import MAX_CLASSES
 from core.dataset import Dataset
 from core.files.scenes import Contents, is_scene_file
-from core.files.tables import Points, Table, label_file_among, open_table, open_text
 from core.files.tables.guessing import Choice
+from core.files.tables.opening import label_file_among, open_table, open_text
+from core.files.tables.table import Format, Table
 from core.scene import Scene
 from core.scene_parts import Source
 from core.table import DataTable
@@ -18,19 +19,6 @@ from core.table import DataTable
 from ..draft import Origin
 from ..jobs.wire import WorkerState
 from .jobs import plain_errors, read_scene
-
-
-@dataclass(frozen=True)
-class Format:
-    """A setting that is None is to be guessed, or has no meaning for this kind of file."""
-
-    sheet: str | None = None
-    encoding: str | None = None
-    separator: str | None = None
-    decimal: str | None = None
-    header: bool | None = None
-    labels: Path | None = None
-    """A second file, which holds the labels."""
 
 
 @dataclass(frozen=True)
@@ -59,39 +47,33 @@ class Reading:
 
 
 class TableReader(WorkerState):
-    """Reads one source. It keeps the last table and its points, so that a new choice is quick."""
+    """Reads one source. It keeps the last table, so that a new choice is quick."""
 
-    def __init__(self, source: Path | Sequence[Path] | str) -> None:
+    def __init__(self, source: Sequence[Path] | str) -> None:
         """The source is a file, one file for each class, a file and its labels, or pasted text."""
-        self._text = source if isinstance(source, str) else ""
-        self.paths = [] if isinstance(source, str) else [source] if isinstance(source, Path) else list(source)
+        self._text, self.paths = (source, []) if isinstance(source, str) else ("", source)
         self._kept: DataTable | None = None
         self._table: tuple[Format, Table] | None = None
-        self._points: tuple[Choice, Points] | None = None
 
     @plain_errors()
-    def read_first(self, scene: Scene, request: Request) -> tuple[Contents, Origin] | Reading:
+    def read_first(self, scene: Scene, columns: Choice | None = None) -> tuple[Contents, Origin] | Reading:
         """The source may turn out to be a scene file."""
         if any(map(is_scene_file, self.paths)):
             if len(self.paths) > 1:
                 raise ValueError("Open scenes one at a time.")
             return read_scene(scene, self.paths[0])
-        if labels := label_file_among(self.paths):
-            request = replace(request, format=Format(labels=labels))
-        reading = self.read(scene, request)
+        wanted = Format(labels=label_file_among(self.paths))
+        reading = self.read(scene, Request(wanted, columns or (None, None, None)))
         if not reading.rows:
             raise ValueError(reading.message)
         return reading
 
     def read(self, _: Scene, request: Request) -> Reading:
         table = self._open(request.format)
-        taken = Format(
-            table.sheet, table.encoding, table.separator, table.decimal, table.header, request.format.labels
-        )
         columns = table.guess if request.columns == (None, None, None) else request.columns
-        reading = Reading(taken, table.sheet_names, table.column_names, table.preview, columns)
+        reading = Reading(table.format, table.sheet_names, table.column_names, table.preview, columns)
         try:
-            points = self._all_points(table, columns)
+            points = table.points(*columns)
             names = points.class_names
             kept = names[:MAX_CLASSES] if request.kept is None else request.kept
             classes = tuple(zip(names, np.bincount(points.y).tolist(), strict=True))
@@ -110,21 +92,11 @@ class TableReader(WorkerState):
 
     def _open(self, wanted: Format) -> Table:
         if not self._table or self._table[0] != wanted:
-            self._table = self._points = self._kept = None
-            if self.paths:
-                others = [path for path in self.paths if path != wanted.labels]
-                table = open_table(others or self.paths, **vars(wanted))
-            else:
-                table = open_text(
-                    self._text, separator=wanted.separator, decimal=wanted.decimal, header=wanted.header
-                )
+            self._table = self._kept = None
+            others = [path for path in self.paths if path != wanted.labels]
+            table = open_table(others or self.paths, wanted) if self.paths else open_text(self._text, wanted)
             self._table = wanted, table
         return self._table[1]
-
-    def _all_points(self, table: Table, columns: Choice) -> Points:
-        if not self._points or self._points[0] != columns:
-            self._points = columns, table.points(*columns)
-        return self._points[1]
 
 
 def merged(data: Dataset, more: Dataset) -> Dataset:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QDateTime, QFileInfo, QLockFile, QObject, QStandardPaths, QTimer
 
-from core.files.scenes import SUFFIX, Contents
+from core.files.scenes import SUFFIX
 
 from ..document import Document
 from ..draft import Draft, Origin, State
@@ -120,12 +120,6 @@ class Recovery(QObject):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._write)
         document.changed.connect(self._follow)
-
-    @property
-    def kept(self) -> Contents | None:
-        """What the disk holds of the current draft."""
-        state = self._copied.get(self._document.state.draft)
-        return state.contents if state else None
 
     def holds(self, state: State) -> bool:
         copied = self._copied.get(state.draft)

@@ -26,7 +26,7 @@ from ..drawing.symbols import class_symbol, draw_symbols
 from ..guard import guarded
 from ..widgets import Dialog, Segments, as_tooltip, dialog_grid, label, size_within_screen
 from .dialogs import Role, answer_buttons, make_default
-from .table_parts import ClassList
+from .table_dialog import ClassList
 
 EXPLANATION = (
     "Click a pair of columns. Its percentage is the balanced accuracy of five nearest neighbours: "

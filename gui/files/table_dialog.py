@@ -1,15 +1,27 @@
 """The preview of a table: its first rows, a small scatter plot, and controls to correct each guess."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
+from typing import Any
 
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import (
+    QComboBox,
     QHBoxLayout,
+    QListWidget,
+    QListWidgetItem,
+    QTableWidget,
+    QTableWidgetItem,
     QWidget,
 )
 
 from core.dataset import Dataset
+from core.files.tables.decoding import ENCODINGS
+from core.files.tables.delimited import SEPARATORS
+from core.files.tables.table import Format
 from core.result import Result
 from core.scene import Scene
 from core.scene_parts import Source
@@ -17,14 +29,31 @@ from core.text import counted
 
 from ..appearance import appearance
 from ..canvas.figure import paint_figure
+from ..drawing.symbols import class_icon
 from ..jobs.wire import Failure
 from ..jobs.worker import Worker
-from ..widgets import Dialog, dialog_grid, label, size_within_screen
+from ..widgets import Dialog, as_caption, button, describe, dialog_grid, label, size_within_screen
 from .activity import ProgressBar
-from .dialogs import Role, answer_buttons, ask_path_to_read, make_default
-from .reading import Format, Reading, Request, TableReader
-from .table_parts import Choices, FirstRows
+from .dialogs import Role, answer_buttons, ask_paths_to_open, make_default, side_form
+from .reading import Reading, Request, TableReader
 from .thumbnail import Thumbnail
+
+COLUMNS = (
+    ("Horizontal", "The column of numbers for the horizontal axis"),
+    ("Vertical", "The column of numbers for the vertical axis"),
+    ("Label", "The column that gives each point's class"),
+)
+ENCODING_NAMES = {key: f"{use} ({name})" if use else name for key, (name, use) in ENCODINGS.items()}
+LABELS_FROM_A_FILE = "Labels from a file…"
+SETTINGS: dict[str, tuple[str, str, Mapping[Any, str]]] = {
+    "header": ("First row", "Whether the first row names the columns", {True: "Names", False: "Data"}),
+    "separator": ("Separator", "The character between the cells of a row", SEPARATORS),
+    "decimal": ("Decimals", "The decimal mark", {".": "Point: 3.14", ",": "Comma: 3,14"}),
+    "encoding": ("Encoding", "Change this if the letters look wrong", ENCODING_NAMES),
+}
+MAX_SHOWN_COLUMNS = 100
+MAX_SHOWN_CHARACTERS = 80
+NAME = Qt.ItemDataRole.UserRole
 
 OnAccept = Callable[[Dataset, Source | None, str], object]
 """It is given the points, their table, and the note on how they were read."""
@@ -37,18 +66,14 @@ class TableDialog(Dialog):
         title: str,
         worker: Worker,
         reader: TableReader,
-        request: Request,
         reading: Reading,
         answers: Mapping[str, OnAccept],
     ) -> None:
         super().__init__(parent, title)
-        self._worker, self._reader, self._request, self._reading = worker, reader, request, reading
-        self.choices = Choices(
-            self._choose_column,
-            self._choose_classes,
-            self._choose_format,
-            self._ask_for_labels if reader.paths else None,
-        )
+        self._worker, self._reader, self._reading = worker, reader, reading
+        self._request = Request(Format(labels=reading.format.labels))
+        self._panel = QWidget()
+        self._add_choices()
         self.scatter = Thumbnail("The chosen points")
         self.rows = FirstRows()
         self.message = label(wraps=True)
@@ -59,7 +84,7 @@ class TableDialog(Dialog):
         self._lay_out(buttons)
         worker.progressed.connect(self._bar.show_fraction)
         self.finished.connect(worker.close)
-        self._show(request, reading)
+        self._show(self._request, reading)
         make_default(buttons)
 
     def _lay_out(self, buttons: QWidget) -> None:
@@ -71,12 +96,70 @@ class TableDialog(Dialog):
         grid = dialog_grid(self)
         grid.addWidget(self.scatter, 0, 0)
         grid.addWidget(self.rows, 1, 0)
-        grid.addWidget(self.choices, 0, 1, 2, 1)
+        grid.addWidget(self._panel, 0, 1, 2, 1)
         grid.addLayout(foot, 2, 0, 1, 2)
         grid.setColumnStretch(0, 1)
         grid.setRowStretch(0, 2)
         grid.setRowStretch(1, 1)
         size_within_screen(self, 920, 600)
+
+    def _add_choices(self) -> None:
+        self._form = side_form(self._panel)
+        self._form.setHorizontalSpacing(12)
+        self._sheet = self._add_box(
+            "Sheet",
+            "The sheet of a workbook, or the variables of a MATLAB or NumPy file",
+            partial(self._choose_format, "sheet"),
+        )
+        self._columns = [
+            self._add_box(name, tip, partial(self._choose_column, place))
+            for place, (name, tip) in enumerate(COLUMNS)
+        ]
+        tip = "Take the labels from a second file, which has one for each row"
+        self._labels = button(LABELS_FROM_A_FILE, tip, self._ask_for_labels)
+        self._form.addRow("", self._labels)
+        self._form.setRowVisible(self._labels, bool(self._reader.paths))
+        self.classes = ClassList(self._choose_classes)
+        self._add_heading("Classes to keep")
+        self._form.addRow(self.classes)
+        self._heading = self._add_heading("How it is read")
+        self._settings = {
+            setting: self._add_box(name, tip, partial(self._choose_format, setting))
+            for setting, (name, tip, _) in SETTINGS.items()
+        }
+
+    def _show_choices(self, reading: Reading) -> None:
+        _fill(self._sheet, {name: name for name in reading.sheet_names}, reading.format.sheet)
+        self._form.setRowVisible(self._sheet, len(reading.sheet_names) > 1)
+        for box, column in zip(self._columns, reading.columns, strict=True):
+            _fill(box, dict(enumerate(reading.column_names)), column)
+        for setting, box in self._settings.items():
+            value = getattr(reading.format, setting)
+            _fill(box, SETTINGS[setting][2], value)
+            self._form.setRowVisible(box, value is not None)
+        self._form.setRowVisible(
+            self._heading, reading.format.header is not None or bool(reading.format.encoding)
+        )
+        shown = reading.data.class_names if reading.data else ()
+        symbols = {name: symbol for symbol, name in enumerate(shown) if name in reading.kept}
+        self.classes.show_classes(reading.classes, reading.kept, symbols)
+        labels = reading.format.labels
+        self._labels.setText(as_caption(Path(labels).name[:30]) if labels else LABELS_FROM_A_FILE)
+
+    def _add_heading(self, text: str) -> QWidget:
+        heading = label(text, "heading")
+        heading.setContentsMargins(0, 8, 0, 0)
+        self._form.addRow(heading)
+        return heading
+
+    def _add_box(self, name: str, tip: str, chosen: Callable[[Any], None]) -> QComboBox:
+        box = QComboBox(placeholderText="Choose…")
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        describe(box, name, tip)
+        box.setMaxVisibleItems(len(ENCODINGS))
+        box.activated.connect(lambda: chosen(box.currentData()))
+        self._form.addRow(label(name, "muted"), box)
+        return box
 
     def _choose_column(self, place: int, column: int) -> None:
         old = self._request.columns
@@ -98,7 +181,8 @@ class TableDialog(Dialog):
         self._read(replace(request, columns=(None, None, None)) if moves_columns else request)
 
     def _ask_for_labels(self) -> None:
-        ask_path_to_read(self, partial(self._choose_format, "labels"), "Choose the file of labels")
+        title = "Choose the file of labels"
+        ask_paths_to_open(self, lambda paths: self._choose_format("labels", paths[0]), title, several=False)
 
     def _read(self, request: Request) -> None:
         self._request = request
@@ -123,7 +207,7 @@ class TableDialog(Dialog):
         if request is not self._request:
             return
         self._request, self._reading = replace(request, columns=reading.columns), reading
-        self.choices.show_reading(reading)
+        self._show_choices(reading)
         self.rows.show_reading(reading)
         data = reading.data
         self._set_ready(data is not None)
@@ -144,9 +228,89 @@ class TableDialog(Dialog):
 
     def _set_ready(self, is_ready: bool, is_reading: bool = False) -> None:
         self._bar.setVisible(is_reading)
-        for button in self._answers:
-            button.setEnabled(is_ready)
+        for answer in self._answers:
+            answer.setEnabled(is_ready)
 
     def _answer(self, answer: OnAccept) -> None:
         assert self._reading.data is not None
         answer(self._reading.data, self._reading.source, self._reading.message)
+
+
+class ClassList(QListWidget):
+    def __init__(self, choose: Callable[[tuple[str, ...]], None]) -> None:
+        super().__init__()
+        self.setObjectName("framed")
+        self.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        describe(self, "Classes to keep", "Tick the classes to keep, up to eight")
+        self.itemChanged.connect(lambda: choose(self._ticked()))
+
+    def show_classes(
+        self, counts: Sequence[tuple[str, int]], ticked: Collection[str], symbols: Mapping[str, int]
+    ) -> None:
+        blank = QPixmap(64, 64)
+        blank.fill(Qt.GlobalColor.transparent)
+        with QSignalBlocker(self):
+            # The rows stay if they can, and with them the scrolling and the keyboard's place.
+            if self.count() != len(counts):
+                self.clear()
+                for _ in counts:
+                    self.addItem(QListWidgetItem())
+            for row, (name, count) in enumerate(counts):
+                item = self.item(row)
+                item.setText(f"{name[:MAX_SHOWN_CHARACTERS]}\u200e  ({count:,})")
+                item.setData(NAME, name)
+                item.setCheckState(Qt.CheckState.Checked if name in ticked else Qt.CheckState.Unchecked)
+                item.setIcon(
+                    class_icon(appearance().theme, symbols[name]) if name in symbols else QIcon(blank)
+                )
+
+    def _ticked(self) -> tuple[str, ...]:
+        items = map(self.item, range(self.count()))
+        return tuple(item.data(NAME) for item in items if item.checkState() == Qt.CheckState.Checked)
+
+
+class FirstRows(QTableWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("framed")
+        self.setAccessibleName("The first rows")
+        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
+        self.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
+        self.setTabKeyNavigation(False)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.horizontalHeader().setMaximumSectionSize(400)
+        self.horizontalHeader().setDefaultAlignment(
+            Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        )
+
+    def show_reading(self, reading: Reading) -> None:
+        theme, chosen = appearance().theme, reading.columns
+        columns = [at for at in range(len(reading.column_names)) if at < MAX_SHOWN_COLUMNS or at in chosen]
+        self.clear()
+        self.setColumnCount(len(columns))
+        self.setRowCount(len(reading.rows))
+        self.setHorizontalHeaderLabels([reading.column_names[at][:MAX_SHOWN_CHARACTERS] for at in columns])
+        for place, column in enumerate(columns):
+            for row, cells in enumerate(reading.rows):
+                item = QTableWidgetItem(f"{cells[column][:MAX_SHOWN_CHARACTERS]} ")
+                item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+                if column in chosen:
+                    item.setBackground(theme.wash(theme.accent, 0.08))
+                else:
+                    item.setForeground(QColor(theme.muted))
+                self.setItem(row, place, item)
+        self.resizeColumnsToContents()
+
+
+def _fill(box: QComboBox, options: Mapping[Any, str], chosen: object) -> None:
+    box.clear()
+    for value, text in options.items():
+        box.addItem(text[:MAX_SHOWN_CHARACTERS], value)
+    box.setCurrentIndex(list(options).index(chosen) if chosen in options else -1)

@@ -16,7 +16,8 @@ from sklearn.preprocessing import StandardScaler, scale
 
 from core import Scene
 from core.files.scenes import Contents, dumps, loads
-from core.files.tables import open_table, with_test_file
+from core.files.tables import Format, open_table
+from core.files.tables.matching import with_test_file
 from core.pins import pinned
 from core.scene_parts import Source
 from core.selecting import selected, selection_note, with_axis, with_table
@@ -87,14 +88,14 @@ def test_a_bad_cell_in_another_column_is_missing_and_counted(tmp_path):
 
 def test_a_test_file_follows_the_columns_and_classes(scene, tmp_path):
     rows = range(0, 150, 7)
-    tested, _ = with_test_file(scene, write(tmp_path / "test.csv", rows, order=(3, 2, 1, 0)))
+    tested, _ = with_test_file(scene, [write(tmp_path / "test.csv", rows, order=(3, 2, 1, 0))])
     assert tested.validation.test_points == scene.data.subset(np.array(rows))
     other = selected(loads(dumps(Contents(tested))).scene, Selection((PC1, 4), (2,), against_rest=True))
     np.testing.assert_allclose(other.validation.test_points.X, other.data.X[::7], atol=1e-12)
     assert np.array_equal(other.validation.test_points.y, other.data.y[::7])
     assert other.validation.test_file == "test.csv"
     with pytest.raises(ValueError, match="No column is named “a”"):
-        with_test_file(scene, write(tmp_path / "test.csv", rows, order=(1, 2, 3)))
+        with_test_file(scene, [write(tmp_path / "test.csv", rows, order=(1, 2, 3))])
 
 
 @pytest.mark.parametrize("entry", [{"values": "AAAA"}, {"class_names": ["p"]}, {"features": [9]}])
@@ -138,10 +139,10 @@ def test_a_test_set_may_have_its_labels_in_a_second_file(tmp_path):
     points, labels = tmp_path / "x.txt", tmp_path / "y.txt"
     np.savetxt(points, X[:, :2])
     np.savetxt(labels, Y)
-    file = open_table(points, labels=labels)
+    file = open_table(points, Format(labels=labels))
     scene = Scene(file.points().dataset(), source=file.source(*file.guess, file.points().class_names, None))
     for paths in ([points, labels], [labels, points]):
         test = with_test_file(scene, paths)[0].validation.test_points
         assert (X[:, :2] == test.X).all() and (test.y == Y).all()
     with pytest.raises(ValueError, match="no labels"):
-        with_test_file(scene, points)
+        with_test_file(scene, [points])

@@ -16,6 +16,7 @@ from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
 import numpy as np
+from numpy.lib import format as npy
 
 from ...progress import report
 from .cells import quoted
@@ -53,6 +54,13 @@ _OTHER_FORMATS = (
     (rb"\x28\xb5\x2f\xfd", "a Zstandard archive", _UNPACK),
     (rb"7z\xbc\xaf|Rar!\x1a|.{257}ustar[\0 ]", "an archive", _UNPACK),
 )
+_OTHER_ARCHIVES = (  # by the name of one of their parts
+    (r"data\.pkl$", "a PyTorch file, which could run any code", _PICKLED),
+    (r"\.iwa$", "an Apple Numbers or Pages document", _EXPORT),
+    (r"^(word|ppt)/", "a Word or PowerPoint document", "Copy its table and paste it, or save it as CSV."),
+)
+_DAMAGED_NUMPY = "This NumPy file cannot be read. It may be damaged"
+_DAMAGED_MATLAB = "This MATLAB file cannot be read. It may be damaged"
 _R_SUFFIXES = (".rdata", ".rda", ".rds")
 _COMPRESSED_ELEMENT, _MAT_HEADER_BYTES = 15, 128
 
@@ -73,10 +81,7 @@ def read_variables(file: Path, start: bytes) -> dict[str, Array] | None:
     """The arrays in a NumPy or MATLAB file, by name. None for a workbook or text."""
     if start.startswith(NPY):
         with file.open("rb") as stream:
-            if not _holds_plain_array(stream, ""):
-                raise _refusal(file, "an array of pickled objects, which could run any code", _PICKLED)
-        with _damage("NumPy"):
-            return {"": np.load(file, allow_pickle=False)}
+            return {"": _numpy_array(file, stream, "")}
     if start.startswith(MAT):
         return _matlab_variables(file)
     if start.startswith(ZIP):
@@ -87,57 +92,51 @@ def read_variables(file: Path, start: bytes) -> dict[str, Array] | None:
 
 
 @contextmanager
-def _damage(program: str) -> Iterator[None]:
-    """Whatever a library raises while it reads means a damaged file."""
+def on_failure(message: str) -> Iterator[None]:
+    """Whatever a library raises while it reads becomes a ValueError. Calamine's panics are no `Exception`."""
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
-    except Exception as error:
-        raise ValueError(f"This {program} file cannot be read. It may be damaged: {error}") from None
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        raise ValueError(f"{message}: {error}") from None
 
 
-def _holds_plain_array(stream: IO[bytes], name: str) -> bool:
-    """Reads only the header, and refuses an array that is too large."""
-    with _damage("NumPy"):
-        is_first_version = np.lib.format.read_magic(stream) == (1, 0)
-        read = (
-            np.lib.format.read_array_header_1_0 if is_first_version else np.lib.format.read_array_header_2_0
+def _numpy_array(file: Path, stream: IO[bytes], name: str) -> Array:
+    """`name` is that of a part of an archive, or empty."""
+    with on_failure(_DAMAGED_NUMPY):
+        is_first_version = npy.read_magic(stream) == (1, 0)
+        shape, _, kind = (npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0)(
+            stream
         )
-        shape, _, kind = read(stream)
-    check_shape(name, shape)
+    check_shape(name.removesuffix(".npy"), shape)
     check_bytes(math.prod(shape) * kind.itemsize, "Unpacked, the array")
-    return not kind.hasobject
+    if kind.hasobject:
+        holder = f"an archive in which {quoted(name)} holds" if name else "an array of"
+        raise _refusal(file, f"{holder} pickled objects, which could run any code", _PICKLED)
+    with on_failure(_DAMAGED_NUMPY):
+        stream.seek(0)
+        return npy.read_array(stream, allow_pickle=False)
 
 
 def _archive_variables(file: Path, archive: ZipFile) -> dict[str, Array] | None:
     names = archive.namelist()
-    if any(name.endswith("data.pkl") for name in names):
-        raise _refusal(file, "a PyTorch file, which could run any code", _PICKLED)
-    if any(name.endswith(".iwa") for name in names):
-        raise _refusal(file, "an Apple Numbers or Pages document", _EXPORT)
-    if any(name.startswith(("word/", "ppt/")) for name in names):
-        raise _refusal(
-            file, "a Word or PowerPoint document", "Copy its table and paste it, or save it as CSV."
-        )
+    for part, kind, advice in _OTHER_ARCHIVES:
+        if any(re.search(part, name) for name in names):
+            raise _refusal(file, kind, advice)
     if any(name.startswith("xl/") or name in ("content.xml", "[Content_Types].xml") for name in names):
         return None
     if not all(name.endswith(".npy") for name in names):
         raise _refusal(file, "a ZIP archive", _UNPACK)
     check_bytes(sum(part.file_size for part in archive.infolist()), f"Unpacked, “{file.name}”")
-    variables, pickled = {}, []
-    for name in names:
-        with _damage("NumPy"):
-            stream = archive.open(name)
-        with stream:
-            if not _holds_plain_array(stream, name.removesuffix(".npy")):
-                pickled.append(name)
-    if pickled:
-        kind = f"an archive in which {quoted(pickled[0])} holds pickled objects, which could run any code"
-        raise _refusal(file, kind, _PICKLED)
+    variables = {}
     for name in names:
         report()
-        with _damage("NumPy"), archive.open(name) as stream:
-            variables[name.removesuffix(".npy")] = np.lib.format.read_array(stream, allow_pickle=False)
+        with on_failure(_DAMAGED_NUMPY):
+            stream = archive.open(name)
+        with stream:
+            variables[name.removesuffix(".npy")] = _numpy_array(file, stream, name)
     return variables
 
 
@@ -145,16 +144,16 @@ def _matlab_variables(file: Path) -> dict[str, Array]:
     from scipy.io import loadmat, whosmat
 
     with file.open("rb") as stream:
-        with _damage("MATLAB"):
+        with on_failure(_DAMAGED_MATLAB):
             unpacked = _unpacked_size(stream)
         check_bytes(unpacked, f"Unpacked, “{file.name}”")
-        with _damage("MATLAB"):
+        with on_failure(_DAMAGED_MATLAB):
             listing = whosmat(stream)
         for name, shape, _ in listing:
             if not name.startswith("__"):
                 check_shape(name, shape)
         report()
-        with _damage("MATLAB"):
+        with on_failure(_DAMAGED_MATLAB):
             loaded = loadmat(stream)
     variables: dict[str, Array] = {}
     for name, value in loaded.items():

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from ...text import PLAIN_SIGNS
 
 Cell = str | float
-"""Only a workbook holds floats."""
+"""Only a workbook or an array holds floats."""
 Row = tuple[int, list[Cell]]
 """A line number, counted from 1, and that line's cells."""
 
@@ -58,6 +58,8 @@ def truth_value(cell: Cell) -> float | None:
 
 
 def is_missing(cell: Cell) -> bool:
+    if not isinstance(cell, str):
+        return math.isnan(cell)
     text = text_of(cell)
     return text.lower() in _NO_NUMBER or _SHEET_ERROR.fullmatch(text) is not None
 
@@ -144,12 +146,14 @@ def name_of(cell: Cell) -> str:
 
 def class_of(cell: Cell) -> str | None:
     """The class that a label stands for, or None if it is missing. 1, +1 and 1.000 are all “1”."""
+    if not isinstance(cell, str):
+        return None if math.isnan(cell) else text_of(cell + 0.0)
     text = text_of(cell)
     if text in _NO_LABEL or _SHEET_ERROR.fullmatch(text):
         return None
     if "/" in text:
         return name_of(cell)
-    value = any_number(cell.replace(",", ".") if isinstance(cell, str) else cell)
+    value = any_number(cell.replace(",", "."))
     return text_of(value + 0.0) if value is not None and abs(value) < 1e15 else name_of(cell)
 
 
@@ -162,3 +166,9 @@ def class_names_of(spellings: Sequence[Cell]) -> list[str | None]:
         text if ways[name] == 1 and _WHOLE.fullmatch(text) else name
         for name, text in zip(classes, texts, strict=True)
     ]
+
+
+def spelled_as(names: Iterable[str], known: Sequence[str]) -> tuple[str, ...]:
+    """Each class as it is spelled among those known, so that 1 finds “+1”. Any other stays as it is."""
+    spelling = {class_of(name): name for name in known} | {name: name for name in known}
+    return tuple(spelling.get(name, spelling.get(class_of(name) or name, name)) for name in names)

@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 
 from ...arrays import MAX_CLASSES, MAX_COORDINATE, Floats, Indices
 from .cells import COMMENT_MARKS, Cell, is_missing
-from .columns import Columns
-from .joining import coded
+from .columns import Columns, coded
 
 LONGEST_COMPARED = 30
 """With longer labels, an array of strings of one width saves no time."""
@@ -26,7 +25,7 @@ def read_clean(text: str, separator: str, width: int, header: list[Cell], column
     """Add these lines if each is plainly a row of data; say whether they were."""
     if max([columns.label or 0, *columns.numbers]) >= width or not _is_plain(text, separator, columns):
         return False
-    swap = _SWAP_MARKS if columns.style.decimal == "," else None
+    swap = _SWAP_MARKS if columns.decimal == "," else None
     if swap:
         text, separator = text.translate(swap), separator.translate(swap)
     lines = text.split("\n")
@@ -59,7 +58,7 @@ def read_clean(text: str, separator: str, width: int, header: list[Cell], column
         bare = {labels[code].strip() for code in set(codes[np.isnan(values).all(axis=1)].tolist())}
         if bare & {"", *(str(name).strip() for name in header[columns.label or 0 :][:1])}:
             return False
-    columns.add_coded(values, labels, codes)
+    columns.add(values, labels, codes)
     return True
 
 
@@ -75,7 +74,7 @@ def _is_plain(text: str, separator: str, columns: Columns) -> bool:
     """Whether it holds no comment, no ambiguous number and no quote that NumPy would take differently."""
     if any(mark[0] in text and mark in text.replace("#N/A", " ") for mark in COMMENT_MARKS):
         return False
-    if any(mark in text for mark in columns.style.ambiguous if mark != separator or '"' in text):
+    if any(mark in text for mark in columns.ambiguous if mark != separator or '"' in text):
         return False
     if '"' not in text:
         return True

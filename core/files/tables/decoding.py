@@ -3,81 +3,46 @@
 from .delimited import split_lines
 
 ENCODINGS = {
-    "utf_8": "UTF-8",
-    "utf_16": "UTF-16",
-    "utf_16_le": "UTF-16 little-endian",
-    "utf_16_be": "UTF-16 big-endian",
-    "cp1252": "Windows-1252",
-    "cp932": "Shift-JIS",
-    "cp1256": "Windows-1256",
-    "gb18030": "GBK",
-    "cp950": "Big5",
-    "cp949": "EUC-KR",
-    "euc_jp": "EUC-JP",
-    "cp1250": "Windows-1250",
-    "iso8859_2": "ISO 8859-2",
-    "cp1251": "Windows-1251",
-    "koi8_r": "KOI8-R",
-    "cp1253": "Windows-1253",
-    "cp1254": "Windows-1254",
-    "cp1255": "Windows-1255",
-    "cp1257": "Windows-1257",
-    "cp1258": "Windows-1258",
-    "cp874": "Windows-874",
-    "mac_roman": "Mac Roman",
-    "cp850": "DOS 850",
+    "utf_8": ("UTF-8", ""),
+    "utf_16": ("UTF-16", ""),
+    "utf_16_le": ("UTF-16 little-endian", ""),
+    "utf_16_be": ("UTF-16 big-endian", ""),
+    "cp1252": ("Windows-1252", "Western"),
+    "cp932": ("Shift-JIS", "Japanese"),
+    "cp1256": ("Windows-1256", "Arabic, Persian"),
+    "gb18030": ("GBK", "Simplified Chinese"),
+    "cp950": ("Big5", "Traditional Chinese"),
+    "cp949": ("EUC-KR", "Korean"),
+    "euc_jp": ("EUC-JP", "Japanese"),
+    "cp1250": ("Windows-1250", "Central European"),
+    "iso8859_2": ("ISO 8859-2", "Central European"),
+    "cp1251": ("Windows-1251", "Cyrillic"),
+    "koi8_r": ("KOI8-R", "Cyrillic"),
+    "cp1253": ("Windows-1253", "Greek"),
+    "cp1254": ("Windows-1254", "Turkish"),
+    "cp1255": ("Windows-1255", "Hebrew"),
+    "cp1257": ("Windows-1257", "Baltic"),
+    "cp1258": ("Windows-1258", "Vietnamese"),
+    "cp874": ("Windows-874", "Thai"),
+    "mac_roman": ("Mac Roman", "Western"),
+    "cp850": ("DOS 850", "Western"),
 }
-"""The usual ones of every region, with their usual names."""
-SCRIPTS = {
-    "cp1252": "Western",
-    "cp932": "Japanese",
-    "cp1256": "Arabic, Persian",
-    "gb18030": "Simplified Chinese",
-    "cp950": "Traditional Chinese",
-    "cp949": "Korean",
-    "euc_jp": "Japanese",
-    "cp1250": "Central European",
-    "iso8859_2": "Central European",
-    "cp1251": "Cyrillic",
-    "koi8_r": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "cp1255": "Hebrew",
-    "cp1257": "Baltic",
-    "cp1258": "Vietnamese",
-    "cp874": "Thai",
-    "mac_roman": "Western",
-    "cp850": "Western",
-}
-"""What each of the older encodings is used for."""
-DETECTED = (
-    "utf_8",
-    "utf_16",
-    "utf_16_le",
-    "utf_16_be",
-    "cp1252",
-    "cp932",
-    "cp1256",
-    "gb18030",
-    "cp950",
-    "cp949",
-    "cp1251",
-)
+"""The usual ones of every region: each one's usual name and, for an older one, what it is used for."""
+UNICODE = ("utf_8", "utf_16", "utf_16_le", "utf_16_be")
+DETECTED = (*UNICODE, "cp1252", "cp932", "cp1256", "gb18030", "cp950", "cp949", "cp1251")
 """With more to choose from, the detector takes the few words of a table for the wrong language."""
 
 
 def decode(raw: bytes, encoding: str | None) -> tuple[str, str, str]:
     """The text, its encoding, and what is wrong with it, if anything."""
     encoding = encoding or _guess_encoding(raw)
-    name = ENCODINGS.get(encoding, encoding)
+    name, _ = ENCODINGS.get(encoding, (encoding, ""))
     try:
         text, message = raw.decode(encoding), ""
     except UnicodeDecodeError as error:
         line = len(split_lines(raw[: error.start].decode(encoding, "replace")))
-        text, message = (
-            raw.decode(encoding, "replace"),
-            f"Line {line} is not {name} text. Choose the encoding.",
-        )
+        text = raw.decode(encoding, "replace")
+        message = f"Line {line} is not {name} text. Choose the encoding."
     except LookupError:
         raise ValueError(f"There is no text encoding named {encoding!r}.") from None
     if "\0" in text:

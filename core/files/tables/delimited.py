@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import overload
 
 import numpy as np
 
@@ -22,7 +21,7 @@ _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\'[^\']*\'(?!\S)|\S+)')
 _GAP = re.compile(r"\s{2,}|\t")
 
 
-class Lines(Sequence[str]):
+class Lines:
     """The lines of a text, cut out when they are asked for. A million strings are slow to make and hold."""
 
     def __init__(self, text: str) -> None:
@@ -40,22 +39,12 @@ class Lines(Sequence[str]):
     def __len__(self) -> int:
         return len(self._ends) - 1
 
-    @overload
-    def __getitem__(self, index: int) -> str: ...
+    def __getitem__(self, rows: slice) -> list[str]:
+        start, stop, _ = rows.indices(len(self))
+        return self.joined(start, stop).split("\n") if start < stop else []
 
-    @overload
-    def __getitem__(self, index: slice) -> list[str]: ...
-
-    def __getitem__(self, index: int | slice) -> str | list[str]:
-        rows = range(len(self))[index]
-        if isinstance(rows, int):
-            return self.joined(rows, rows + 1)
-        if rows and rows.step == 1:
-            return self.joined(rows.start, rows.stop).split("\n")
-        return [self[row] for row in rows]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self[:])
+    def line(self, index: int) -> str:
+        return self.joined(index, index + 1)
 
     def joined(self, start: int, stop: int) -> str:
         """These lines as one text."""
@@ -75,7 +64,7 @@ def split_lines(text: str) -> Lines:
     return lines
 
 
-def first_lines(lines: Sequence[str]) -> list[str]:
+def first_lines(lines: Lines) -> list[str]:
     """Enough lines to tell the format by, with no blank ones and no comments."""
     found: list[str] = []
     size = 0
@@ -88,13 +77,13 @@ def first_lines(lines: Sequence[str]) -> list[str]:
     return found or [line[: 50 * MAX_COLUMNS] for line in lines[:20]]
 
 
-def guess_separator(lines: Sequence[str]) -> str:
+def guess_separator(lines: Lines) -> str:
     """The separator that turns most of the text into numbers, in rows of one length.
 
     Counting numbers, not separators, is what keeps `3,38;2,60;A` from being split at its commas.
     """
-    head = first_lines(lines)
-    present = [mark for mark in SEPARATORS if any(mark in line for line in head)]
+    text = "\n".join(first_lines(lines))
+    head, present = Lines(text), [mark for mark in SEPARATORS if mark in text]
 
     def score(separator: str) -> int:
         return _numeric_score([cells for _, cells in Delimited(head, separator).rows(0)])[0]
@@ -124,10 +113,10 @@ def _between_gaps(line: str) -> list[str]:
 
 class Delimited:
     unit = "Line"
+    """What a message calls a row."""
 
-    def __init__(self, lines: Sequence[str], separator: str) -> None:
-        self.lines = lines if isinstance(lines, Lines) else Lines("\n".join(lines))
-        self.separator = separator
+    def __init__(self, lines: Lines, separator: str) -> None:
+        self.lines, self.separator = lines, separator
         self._split: Callable[[str], list[str]] = partial(str.split, sep=separator)
         if separator == " ":
             head = first_lines(lines)
@@ -147,7 +136,7 @@ class Delimited:
         """From the line of this index on."""
         index, stop = start, len(self.lines)
         while index < stop:
-            line, used = self.lines.joined(index, index + 1), 1
+            line, used = self.lines.line(index), 1
             if len(line) > 1000 * MAX_COLUMNS:
                 check_columns(line.count(self.separator) + 1)
             if '"' in line and self.separator != " ":
@@ -176,10 +165,10 @@ class Delimited:
 
     def _split_quoted(self, index: int) -> tuple[list[str], int]:
         """The cells, and how many lines they take. A line with an unclosed quote is left as one cell."""
-        line = self.lines[index]
+        line = self.lines.line(index)
         closed = line.count('"') % 2 == 0
         stop = min(index + (1 if closed else MOST_LINES_IN_A_CELL), len(self.lines))
-        lines = (self.lines[at] + "\n" * (not closed) for at in range(index, stop))
+        lines = (self.lines.line(at) + "\n" * (not closed) for at in range(index, stop))
         reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=not closed)
         try:
             return next(reader), reader.line_num

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
-from typing import Protocol
 
 from ...progress import report
 from ...text import counted
 from .cells import Cell, Row, any_number, decimal_marks, is_blank, is_comment, name_of, quoted, text_of
 from .clean import read_clean
-from .columns import BLOCK_CELLS, SAMPLE_CELLS, Columns, NumberStyle
+from .columns import BLOCK_CELLS, SAMPLE_CELLS, Arrays, Body, Columns
 from .delimited import Delimited
 from .guessing import ROW_NAMES
 from .layout import RowPattern, find_layout
@@ -18,21 +18,26 @@ from .limits import SPARE_ROWS, check_columns
 HEAD_ROWS = 200
 SAMPLE_ROWS = 500
 FOOTER_ROWS = 20
+_ONE_SKIPPED = "{unit} {lines} was not read as data."
+_SEVERAL_SKIPPED = "{unit}s {lines} were not read as data."
 _SUMMARY = re.compile(r"((grand |sub)?totals?|sum|mean|average|summe|gesamt|somme|合計|平均|المجموع):?", re.I)
 
 
-class Grid(Protocol):
-    unit: str
-    """What a message calls a row."""
-    separator: str
+@dataclass(frozen=True)
+class Sheet:
+    cells: list[list[Cell]]
+    unit = "Row"
+    separator = ""
 
-    def __len__(self) -> int: ...
+    def __len__(self) -> int:
+        return len(self.cells)
 
-    def rows(self, start: int) -> Iterator[Row]: ...
+    def rows(self, start: int) -> Iterator[Row]:
+        return ((index + 1, self.cells[index]) for index in range(start, len(self)))
 
 
-class GridBody:
-    def __init__(self, grid: Grid, decimal: str | None, header: bool | None) -> None:
+class GridBody(Body):
+    def __init__(self, grid: Delimited | Sheet, decimal: str | None, header: bool | None) -> None:
         self._grid = grid
         head = _first_rows(grid)
         spread = self._sample_rows(head)
@@ -45,12 +50,14 @@ class GridBody:
             names[0] = ROW_NAMES  # as R and pandas leave it, even when the rows are shuffled
         self.names = tuple(name or f"Column {column}" for column, name in enumerate(names))
         self._stop, summaries = self._find_footer()
-        self.note = self._describe([*layout.skipped, *summaries])
+        if skipped := [*layout.skipped, *summaries]:
+            note = _ONE_SKIPPED if len(skipped) == 1 else _SEVERAL_SKIPPED
+            self.note = note.format(unit=grid.unit, lines=", ".join(map(str, skipped)))
         self.head = [self._padded(cells) for _, cells in self._data(head)]
         self.sample = [self._padded(cells) for _, cells in self._data(head + spread) if self._fits(cells)]
-        self.style = NumberStyle(decimal) if decimal else self._guess_style()
+        self.decimal, self._ambiguous = (decimal, "") if decimal else self._guess_marks()
 
-    def read(self, numbers: Sequence[int], label: int | None, lenient: bool = False) -> Columns:
+    def read(self, numbers: Sequence[int], label: int | None, lenient: bool = False) -> Arrays:
         grid, chosen = self._grid, [*numbers] if label is None else [*numbers, label]
         if self._layout.mismatched_header and grid.separator != " ":
             line, cells = self._layout.mismatched_header
@@ -59,7 +66,7 @@ class GridBody:
                 f"{counted(self._pattern.width, 'cell')}. "
                 "Check the separator, or say that there is no header."
             )
-        columns = Columns(numbers, label, self.names, self.style, grid.unit, lenient)
+        columns = Columns(numbers, label, self.names, lenient, grid.unit, self.decimal, self._ambiguous)
         width, header = self._pattern.width, self._layout.header
         start = self._layout.start - 1
         while start < self._stop:
@@ -72,7 +79,7 @@ class GridBody:
                 rows, stop = self._block(start, stop)
                 columns.add_rows(self._picked(row, chosen) for row in self._data(rows))
             start = stop
-        return columns
+        return columns.arrays()
 
     def words(self) -> list[Cell]:
         """Every cell below the header of a single column, where a rare word is no title or footnote."""
@@ -153,26 +160,17 @@ class GridBody:
             and sum(any_number(word) is not None for word in re.split("[,; \t]", text)) < 2
         )
 
-    def _describe(self, lines: Sequence[int]) -> str:
-        if not lines:
-            return ""
-        unit, listed = self._grid.unit, ", ".join(map(str, lines))
-        return (
-            f"{unit} {listed} was not read as data."
-            if len(lines) == 1
-            else f"{unit}s {listed} were not read as data."
-        )
-
-    def _guess_style(self) -> NumberStyle:
+    def _guess_marks(self) -> tuple[str, str]:
+        """The decimal mark, and the marks that stay ambiguous."""
         votes = decimal_marks(cells[column] for cells in self.sample for column in self._pattern.numeric)
         decimal = "," if votes[","] > votes["."] else "."
         if len(votes) == 1:
-            return NumberStyle(decimal)
+            return decimal, ""
         # Semicolons come from the countries that write a thousand as 1.000.
-        return NumberStyle(decimal, ",." if decimal == "," or self._grid.separator == ";" else ",")
+        return decimal, ",." if decimal == "," or self._grid.separator == ";" else ","
 
 
-def _first_rows(grid: Grid) -> list[Row]:
+def _first_rows(grid: Delimited | Sheet) -> list[Row]:
     """The first rows that are not blank."""
     rows: list[Row] = []
     counted_rows = size = 0

@@ -3,12 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-import numpy as np
-
 from ...arrays import Indices
 from ...text import counted
 from .cells import Cell, listed, marked_as_text, quoted
-from .columns import Body, Columns, NumberStyle
+from .columns import Arrays, Body, Columns
 
 LABEL_NAME = "Label"
 
@@ -22,13 +20,7 @@ def in_file(name: str) -> Iterator[None]:
         raise ValueError(str(error) if name in str(error) else f"In “{name}”: {error}") from None
 
 
-def coded(cells: Sequence[Cell]) -> tuple[list[Cell], Indices]:
-    """The different cells, and which of them each is."""
-    codes = {cell: code for code, cell in enumerate(dict.fromkeys(cells))}
-    return list(codes), np.fromiter(map(codes.__getitem__, cells), np.intp, len(cells))
-
-
-class LabelledBody:
+class LabelledBody(Body):
     """A table with one more column, whose labels are matched to its rows in order."""
 
     def __init__(self, body: Body, spellings: Sequence[Cell], codes: Indices, file_name: str) -> None:
@@ -37,20 +29,18 @@ class LabelledBody:
         self.head = self._with_labels(body.head, codes)
         self.sample = self._with_labels(body.sample, codes[:: len(codes) // (len(body.sample) + 1) + 1])
 
-    def read(self, numbers: Sequence[int], label: int | None, lenient: bool = False) -> Columns:
+    def read(self, numbers: Sequence[int], label: int | None, lenient: bool = False) -> Arrays:
         last = len(self.names) - 1
         _check_not_coordinate(last, numbers)
         if label != last:
             return self._body.read(numbers, label, lenient)
-        values, _ = self._body.read(numbers, None, lenient).arrays()
+        values = self._body.read(numbers, None, lenient).values
         if len(values) != len(self._codes):
             raise ValueError(
                 f"The table has {counted(len(values), 'row')}, but “{self._file_name}” has "
                 f"{counted(len(self._codes), 'label')}. Each row needs one."
             )
-        columns = Columns(numbers, label, self.names, NumberStyle(), "Row")
-        columns.add_coded(values, self._spellings, self._codes)
-        return columns
+        return Arrays(values, self._spellings, self._codes)
 
     def _with_labels(self, rows: list[list[Cell]], codes: Indices) -> list[list[Cell]]:
         return [
@@ -58,7 +48,7 @@ class LabelledBody:
         ]
 
 
-class StackedBody:
+class StackedBody(Body):
     """One table under another, with one more column that names the class of each."""
 
     def __init__(self, bodies: Mapping[str, Body], class_names: Sequence[str]) -> None:
@@ -81,17 +71,15 @@ class StackedBody:
         self.head = [[*cells, label] for _, body, label in self._parts for cells in body.head[:share]]
         self.sample = [[*cells, label] for _, body, label in self._parts for cells in body.sample]
 
-    def read(self, numbers: Sequence[int], label: int | None, lenient: bool = False) -> Columns:
+    def read(self, numbers: Sequence[int], label: int | None, lenient: bool = False) -> Arrays:
         last = len(self.names) - 1
         _check_not_coordinate(last, numbers)
-        columns = Columns(numbers, label, self.names, NumberStyle(), "Row")
+        columns = Columns(numbers, label, self.names, lenient)
         for name, body, class_name in self._parts:
             with in_file(name):
                 part = body.read(numbers, None if label == last else label, lenient)
-            values, codes = part.arrays()
-            spellings = [class_name] if label == last else list(part.spellings)
-            columns.add_coded(values, spellings, np.zeros_like(codes) if label == last else codes)
-        return columns
+            columns.add(part.values, [class_name] if label == last else part.spellings, part.codes)
+        return columns.arrays()
 
 
 def _check_not_coordinate(label_column: int, numbers: Sequence[int]) -> None:

@@ -10,8 +10,8 @@ import numpy as np
 from ...arrays import MAX_COORDINATE
 from ...progress import in_blocks
 from .cells import Cell, Row, quoted
-from .columns import SAMPLE_CELLS, Columns, NumberStyle
-from .delimited import first_lines
+from .columns import SAMPLE_CELLS, Arrays, Body, Columns, coded
+from .delimited import Lines, first_lines
 from .limits import check_columns
 
 BLOCK_LINES = 2_000
@@ -31,17 +31,15 @@ def _without_plus(label: str) -> str:
     return label.removeprefix("+") or label
 
 
-def is_libsvm(lines: Sequence[str]) -> bool:
+def is_libsvm(lines: Lines) -> bool:
     head = [line for line in map(_without_comments, first_lines(lines)) if len(line.split()) > 1]
     return 2 * sum(_LINE.fullmatch(line) is not None for line in head) > len(head)
 
 
-class LibsvmBody:
+class LibsvmBody(Body):
     """Column 0 is the label, and the features follow in the order of their indices."""
 
-    note = ""
-
-    def __init__(self, lines: Sequence[str]) -> None:
+    def __init__(self, lines: Lines) -> None:
         self._lines = lines
         indices = {1}
         for block in in_blocks(len(lines), BLOCK_LINES):
@@ -55,13 +53,13 @@ class LibsvmBody:
         self.head = self._valid_rows(range(min(wanted, len(lines))))
         self.sample = self._valid_rows(range(0, len(lines), len(lines) // wanted | 1))
 
-    def read(self, numbers: Sequence[int], label: int | None, lenient: bool = False) -> Columns:
-        columns = Columns(numbers, label, self.names, NumberStyle(ambiguous=","), "Line", lenient)
+    def read(self, numbers: Sequence[int], label: int | None, lenient: bool = False) -> Arrays:
+        columns = Columns(numbers, label, self.names, lenient, "Line", ambiguous=",")
         keys = [self._keys[column] for column in (*numbers, label) if column is not None]
         for block in in_blocks(len(self._lines), BLOCK_LINES):
             if not _read_clean(self._lines[block], keys, columns):
                 columns.add_rows(self._rows(range(len(self._lines))[block], keys))
-        return columns
+        return columns.arrays()
 
     def _valid_rows(self, indices: range) -> list[list[Cell]]:
         rows: list[list[Cell]] = []
@@ -72,7 +70,7 @@ class LibsvmBody:
 
     def _rows(self, indices: Sequence[int], keys: Sequence[str]) -> Iterator[Row]:
         for index in indices:
-            line = _without_comments(self._lines[index])
+            line = _without_comments(self._lines.line(index))
             if not (words := line.split()):
                 continue
             if not _LINE.fullmatch(line):
@@ -110,6 +108,6 @@ def _read_clean(lines: Sequence[str], keys: Sequence[str], columns: Columns) -> 
             return False
     if (np.abs(values) > MAX_COORDINATE).any():
         return False
-    labels = words[np.cumsum(2 * pairs + 1) - (2 * pairs + 1)].tolist()
-    columns.add_labelled(values, list(map(_without_plus, labels)) if "+" in text else labels)
+    labels, codes = coded(words[np.cumsum(2 * pairs + 1) - (2 * pairs + 1)].tolist())
+    columns.add(values, [_without_plus(str(label)) for label in labels], codes)
     return True

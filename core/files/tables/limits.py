@@ -1,6 +1,7 @@
 """How large a table may be."""
 
 from ...arrays import MAX_POINTS
+from .cells import quoted
 
 MAX_BYTES = 200_000_000
 """Of a file, and of a workbook once it is unpacked."""
@@ -27,3 +28,11 @@ def check_rows(count: int) -> None:
 def check_columns(count: int) -> None:
     if count > MAX_COLUMNS:
         raise ValueError(f"The table has {count:,} columns: the limit is {MAX_COLUMNS:,}.")
+
+
+def check_labels(count: int, column: str) -> None:
+    if count > MAX_LABELS:
+        raise ValueError(
+            f"Column {quoted(column)} holds more than {MAX_LABELS:,} different values. "
+            "Choose a column of classes as the label."
+        )

@@ -3,36 +3,34 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
 from ...dataset import Dataset
 from ...scene import Scene
-from ...selecting import current_selection, with_test_table
+from ...selecting import current_selection, points_like, with_test_table
 from ...table import DataTable, Selection
 from ...text import counted
 from ..atomic import FilePath
-from .cells import class_of, listed, quoted
+from .cells import listed, quoted, spelled_as
 from .joining import LABEL_NAME
 from .opening import label_file_among, open_table
-from .table import Table
+from .table import Format, Table
 from .variables import TEST_NAME
 
 
-def with_test_file(scene: Scene, path: FilePath | Sequence[FilePath]) -> tuple[Scene, str]:
+def with_test_file(scene: Scene, paths: Sequence[FilePath]) -> tuple[Scene, str]:
     """The scene with the file's test points, and a note on the rows that were left out.
 
     Several files are one for each class, or a file and its labels.
     The file stays with the scene's table, so that the test points follow a change of columns or classes.
     """
-    paths = [path] if isinstance(path, str | PathLike) else list(path)
     labels = label_file_among(paths)
     paths = [each for each in paths if each is not labels]
-    file = open_table(paths, labels=labels)
-    if file.header is None and (sheet := next(filter(TEST_NAME.search, file.sheet_names), None)):
-        file = open_table(paths, sheet=sheet, labels=labels)
+    file = open_table(paths, Format(labels=labels))
+    if file.format.header is None and (sheet := next(filter(TEST_NAME.search, file.sheet_names), None)):
+        file = open_table(paths, Format(sheet, labels=labels))
     if scene.source:
         test = _like(file, scene.source.table, current_selection(scene), scene.data.class_names)
         tested = with_test_table(scene, test)
@@ -47,7 +45,7 @@ def with_test_file(scene: Scene, path: FilePath | Sequence[FilePath]) -> tuple[S
         )
     left_out = len(test.labels) - len(points)
     notes = [
-        f"The test points are from {quoted(file.sheet or '')}." * (len(file.sheet_names) > 1),
+        f"The test points are from {quoted(str(file.format.sheet))}." * (len(file.sheet_names) > 1),
         f"Left out {counted(left_out, 'row')} with another class or a missing value." * bool(left_out),
     ]
     tested = tested.with_validation(test_file=", ".join(Path(each).name for each in paths))
@@ -58,12 +56,8 @@ def _without_table(file: Table, data: Dataset) -> tuple[DataTable, Dataset]:
     """The columns are those that are named as the axes, or else guessed."""
     x, y = (name if name in file.column_names else None for name in data.axis_names)
     test = file.for_scene(*file.choose(x, y, None), only_chosen=True)
-    places = {name: at for at, name in enumerate(data.class_names)}
-    labels = np.array(
-        [*(places.get(name, -1) for name in _spelled_as(test.class_names, data.class_names)), -1]
-    )
-    rows = (labels[test.labels] >= 0) & ~np.isnan(test.values).any(axis=1)
-    return test, data.without_points().added(test.values[rows], labels[test.labels[rows]])
+    spelled = replace(test, class_names=spelled_as(test.class_names, data.class_names))
+    return test, points_like(data, test.values, spelled, {})
 
 
 def _like(file: Table, own: DataTable, selection: Selection, class_names: Sequence[str]) -> DataTable:
@@ -73,16 +67,16 @@ def _like(file: Table, own: DataTable, selection: Selection, class_names: Sequen
         raise ValueError("It has no labels. Give its file of labels with it, or one file for each class.")
     label = _column(file, own.label_name, own.positions[-1])
     found = {at: _column(file, own.column_names[at], own.positions[at]) for at in needed}
-    numbers, labels, names = file.read(list(found.values()), label)
+    numbers, labels, names, _ = file.read(list(found.values()), label)
     for at, name in enumerate(own.column_names):
         with suppress(ValueError):
             if (column := _column(file, name, own.positions[at])) != label:
                 found.setdefault(at, column)
     if len(found) > len(needed):
-        numbers, _ = file.body.read(list(found.values()), label, lenient=True).arrays()
+        numbers = file.body.read(list(found.values()), label, lenient=True).values
     values = np.full((len(labels), len(own.column_names)), np.nan)
     values[:, list(found)] = numbers
-    spelled = _spelled_as(names, [*class_names, *own.class_names])
+    spelled = spelled_as(names, [*class_names, *own.class_names])
     return replace(own, values=values, labels=labels.astype(np.int16), class_names=spelled)
 
 
@@ -96,9 +90,3 @@ def _column(file: Table, name: str, position: int) -> int:
             f"The file has {counted(len(names), 'column')}, and {quoted(name)} is not among them."
         )
     return position
-
-
-def _spelled_as(names: Sequence[str], known: Sequence[str]) -> tuple[str, ...]:
-    """The class “+1” may be spelled 1 in the other file."""
-    spelling = {class_of(name): name for name in known} | {name: name for name in known}
-    return tuple(spelling.get(name, spelling.get(class_of(name) or name, name)) for name in names)

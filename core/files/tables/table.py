@@ -8,17 +8,18 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import MAX_CLASSES, Floats, Indices, sorted_labels
+from ...arrays import MAX_CLASSES, Floats, Indices, check_choice, sorted_labels
 from ...dataset import Dataset
 from ...progress import report
 from ...scene_parts import Source
 from ...table import DataTable, Selection
 from ...text import counted
-from .cells import class_names_of, class_of, listed, name_of, quoted, text_of
-from .columns import Body
+from ..atomic import FilePath
+from .cells import any_number, class_names_of, is_missing, listed, name_of, quoted, spelled_as, text_of
+from .columns import MARK_NAMES, Body
 from .grid import GridBody
 from .guessing import Choice, ColumnProfile, features_among, guess_columns
-from .limits import MAX_KEPT_CELLS
+from .limits import MAX_KEPT_CELLS, check_labels
 
 Column = int | str
 """An index from 0, or a name."""
@@ -59,22 +60,39 @@ class Points:
         return replace(Dataset.of(self.X, self.y, names), axis_names=self.axis_names)
 
 
-@dataclass(frozen=True, eq=False)
-class Table:
-    """A setting that the format does not have is None. To change one, open the table again."""
+@dataclass(frozen=True)
+class Format:
+    """How a file is read. A setting that is None is to be guessed, or has no meaning for the file."""
 
-    body: Body
-    sheet_names: tuple[str, ...] = ()
-    sheet: str | None = None
+    sheet: str | int | None = None
     encoding: str | None = None
     separator: str | None = None
     decimal: str | None = None
     header: bool | None = None
-    _error: str = ""
-    _note: str = ""
+    labels: FilePath | None = None
+    """A second file, which holds the labels."""
+
+    def __post_init__(self) -> None:
+        if self.decimal is not None:
+            check_choice(self.decimal, "The decimal mark", MARK_NAMES)
+        mark = self.separator
+        if mark is not None and (not isinstance(mark, str) or len(mark) != 1 or mark in '"\r\n'):
+            raise ValueError(f"The separator must be one character, such as ',' or ' ', not {mark!r}.")
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    body: Body
+    kind: str
+    """What a message calls the file, such as "a workbook"."""
+    format: Format = Format()
+    """As chosen or guessed. To change it, open the table again."""
+    sheet_names: tuple[str, ...] = ()
     label: int | None = None
     """The column that the file itself marks as the label."""
-    _last_read: dict[tuple[int, ...], tuple[Floats, Indices, list[str]]] = field(
+    error: str = ""
+    note: str = ""
+    _last_read: dict[tuple[int, ...], tuple[Floats, Indices, list[str], bool]] = field(
         default_factory=dict, init=False
     )
 
@@ -113,11 +131,6 @@ class Table:
         found = listed(self.column_names)
         raise ValueError(f"A file of labels has one column, or an ID and a label. This one has {found}.")
 
-    def classes(self, label: Column) -> dict[str, int]:
-        """The classes in a column, in order, and how many rows each has. This reads the whole table."""
-        _, labels, names = self.read([], self.index(label))
-        return dict(zip(names, np.bincount(labels + 1)[1:].tolist(), strict=True))
-
     def points(
         self,
         x: Column | None = None,
@@ -127,9 +140,9 @@ class Table:
     ) -> Points:
         """A column that is None is guessed. `classes` are those to keep; all by default."""
         x, y, label = self.choose(x, y, label)
-        X, labels, names = self.read([x, y], label)
+        X, labels, names, is_complete = self.read([x, y], label)
         kept, left_out = names, 0
-        if classes is not None or not names or labels.min() < 0 or np.isnan(np.vdot(X, X)):
+        if classes is not None or not is_complete:
             # The extra place at the end is for the label −1, that is, none.
             wanted = np.array([*among(names, classes), True])[labels]
             usable = wanted & (labels >= 0) & ~np.isnan(X[:, 0] + X[:, 1])
@@ -142,7 +155,7 @@ class Table:
             labels = _indices_in(names, kept)[labels]
         missing = f"Left out {counted(left_out, 'row')} with a missing value." if left_out else ""
         axis_names = self.column_names[x], self.column_names[y]
-        note = " ".join(filter(None, [missing, _similar_names_note(kept), self.body.note, self._note]))
+        note = " ".join(filter(None, [missing, _similar_names_note(kept), self.body.note, self.note]))
         return Points(X, labels, tuple(kept), axis_names, left_out, note, self.column_names[label])
 
     def source(
@@ -162,7 +175,7 @@ class Table:
 
     def for_scene(self, x: int, y: int, label: int, only_chosen: bool = False) -> DataTable:
         """As many columns of numbers as fit. Outside x and y, a cell that is no number is missing."""
-        values, labels, names = self.read([x, y], label)
+        values, labels, names, _ = self.read([x, y], label)
         profiles, positions = self._profiles, [x, y]
         others = [
             at
@@ -171,17 +184,12 @@ class Table:
         ]
         if others and not only_chosen:
             positions = sorted([x, y, *others[: MAX_KEPT_CELLS // len(labels) - 2]])
-            values, _ = self.body.read(positions, label, lenient=True).arrays()
+            values = self.body.read(positions, label, lenient=True).values
         kept = [profiles[at] for at in positions]
-        column_names = tuple(each.name for each in kept)
-        about = (
-            column_names,
-            self.column_names[label],
-            tuple(names),
-            features_among(kept),
-            (*positions, label),
+        headings = tuple(each.name for each in kept), self.column_names[label], tuple(names)
+        return DataTable(
+            values, labels.astype(np.int16), *headings, features_among(kept), (*positions, label)
         )
-        return DataTable(values, labels.astype(np.int16), *about)
 
     @cached_property
     def _profiles(self) -> list[ColumnProfile]:
@@ -192,23 +200,24 @@ class Table:
         ]
 
     def check_readable(self) -> None:
-        if self._error:
-            raise ValueError(self._error)
+        if self.error:
+            raise ValueError(self.error)
         if not self.body.head:
             raise ValueError("The table has no rows of data.")
 
-    def read(self, numbers: Sequence[int], label: int) -> tuple[Floats, Indices, list[str]]:
-        """The numbers, each row's class or −1 if it has none, and the classes' names."""
+    def read(self, numbers: Sequence[int], label: int) -> tuple[Floats, Indices, list[str], bool]:
+        """The numbers, each row's class or −1, the classes' names, and whether no value is missing."""
         self.check_readable()
         report(0)
         if (key := (*numbers, label)) not in self._last_read:
             self._last_read.clear()
-            columns = self.body.read(numbers, label)
-            values, codes = columns.arrays()
-            spelled = class_names_of(list(columns.spellings))
+            values, spellings, codes, is_complete = self.body.read(numbers, label)
+            check_labels(len(spellings), self.column_names[label])
+            spelled = class_names_of(spellings)
             names = sorted_labels({name for name in spelled if name is not None})
             labels = codes if spelled == names else _indices_in(spelled, names)[codes]
-            self._last_read[key] = values, labels, names
+            is_complete = is_complete or not np.isnan(np.vdot(values, values))
+            self._last_read[key] = values, labels, names, is_complete and bool(names) and None not in spelled
         return self._last_read[key]
 
     def choose(self, *given: Column | None) -> tuple[int, int, int]:
@@ -216,7 +225,7 @@ class Table:
         self.check_readable()
         names = self.column_names
         if len(names) < 3:
-            advice = "Check the separator." if self.separator and len(names) == 1 else ""
+            advice = "Check the separator." if self.format.separator and len(names) == 1 else ""
             if len(names) == 2:
                 advice = "The labels may come from a second file, or each class from a file of its own."
             raise ValueError(
@@ -245,9 +254,12 @@ class Table:
 
     def _first_word(self) -> str:
         """An example of what keeps a column from being numeric."""
-        for name, numeric, cell in zip(self.column_names, self.numeric, self.body.head[0], strict=True):
-            if not numeric:
-                return f"Column {quoted(name)} starts with {quoted(cell)}."
+        for at, profile in enumerate(self._profiles):
+            if not profile.numeric:
+                written = (cells[at] for cells in self.body.head if not is_missing(cells[at]))
+                word = next((cell for cell in written if any_number(cell) is None), None)
+                found = "seems to be empty" if word is None else f"holds {quoted(word)}"
+                return f"Column {quoted(profile.name)} {found}."
         return ""
 
     def index(self, column: Column) -> int:
@@ -295,12 +307,9 @@ def among(names: Sequence[str], classes: Iterable[str | float] | None) -> list[b
     """Which of the names are asked for. The class “+1” may also be given as 1."""
     if classes is None:
         return [True] * len(names)
-    by_meaning = {class_of(name): name for name in names} | {name: name for name in names}
-    kept = set()
-    for asked in map(str, [classes] if isinstance(classes, str | int | float) else classes):
-        if (name := by_meaning.get(asked, by_meaning.get(class_of(asked) or asked))) is None:
-            raise ValueError(f"There is no class {quoted(asked)}. The classes are {listed(names)}.")
-        kept.add(name)
+    kept = spelled_as(map(str, [classes] if isinstance(classes, str | int | float) else classes), names)
+    if unknown := [name for name in kept if name not in names]:
+        raise ValueError(f"There is no class {quoted(unknown[0])}. The classes are {listed(names)}.")
     if not kept:
         raise ValueError("Choose at least one class to keep.")
     return [name in kept for name in names]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ...arrays import MAX_COORDINATE, Floats, Indices
 from ...progress import in_blocks, report
 from .cells import Cell, quoted
-from .columns import SAMPLE_CELLS, Columns, NumberStyle
+from .columns import SAMPLE_CELLS, Arrays, Body, Columns
 from .limits import MAX_COLUMNS, MAX_LABELS, check_columns, check_rows
 
 Array = NDArray[Any]
@@ -21,14 +21,12 @@ _PART = re.compile(rf"train|{TEST_NAME.pattern}", re.I)
 _LABEL_NAME = re.compile(r"(?i:[ytd]|labels?|targets?|class(es)?|species|groups?)")
 
 
-class ArrayBody:
-    note = ""
-
+class ArrayBody(Body):
     def __init__(self, variables: Mapping[str, Array]) -> None:
         """The variables have the same number of rows. Each is a vector or a matrix."""
         names: list[str] = []
         self._columns: list[Array] = []
-        self._matrices: dict[tuple[int, ...], Array] = {}
+        self._matrices: dict[range, Array] = {}
         """By the columns that each one supplies."""
         self.label: int | None = None
         """The column that is named as the labels, beside a matrix of points."""
@@ -38,7 +36,7 @@ class ArrayBody:
             if array.ndim == 2:
                 # An unnamed column is called by its index in the table, and a named one as NumPy would.
                 names += [f"{name}[:, {at}]" if name else f"Column {at}" for at in range(array.shape[1])]
-                self._matrices[tuple(range(len(self._columns), len(names)))] = array
+                self._matrices[range(len(self._columns), len(names))] = array
                 self._columns += list(array.T)
                 continue
             if _is_label(name) and any(each.ndim == 2 for each in variables.values()):
@@ -52,21 +50,25 @@ class ArrayBody:
         wanted = max(20, min(SAMPLE_ROWS, SAMPLE_CELLS // len(names)))
         self.sample = self._rows(slice(20)) + self._rows(slice(20, None, self.length // wanted | 1))
 
-    def read(self, numbers: Sequence[int], label: int | None, lenient: bool = False) -> Columns:
-        columns = Columns(numbers, label, self.names, NumberStyle(), "Row", lenient)
+    def read(self, numbers: Sequence[int], label: int | None, lenient: bool = False) -> Arrays:
+        columns = Columns(numbers, label, self.names, lenient)
         values = self._values(numbers, columns)
-        if not np.vdot(values, values) < MAX_COORDINATE**2:  # one quick pass, and nearly always enough
+        # NaN fails this test too. It is quick, and nearly always enough.
+        is_complete = sum(np.vdot(column, column) for column in values.T) < MAX_COORDINATE**2
+        if not is_complete:
             values = values.copy()
             for row, axis in np.argwhere(np.abs(values) > MAX_COORDINATE).tolist():
                 values[row, axis] = columns.number(row + 1, numbers[axis], float(values[row, axis]))
         spellings, codes = ([""], np.zeros(self.length, np.intp)) if label is None else self._coded(label)
-        columns.add_coded(values, spellings, codes)
-        return columns
+        return Arrays(values, spellings, codes, is_complete)
 
     def _values(self, numbers: Sequence[int], columns: Columns) -> Floats:
-        whole = self._matrices.get(tuple(numbers))
-        if whole is not None and whole.dtype == np.float64 and whole.flags.c_contiguous:
-            return whole
+        """Columns that lie side by side in a matrix of doubles are not copied."""
+        for supplied, matrix in self._matrices.items():
+            start = supplied.index(numbers[0]) if numbers and numbers[0] in supplied else 0
+            part = slice(start, start + len(numbers))
+            if matrix.dtype == np.float64 and list(supplied[part]) == list(numbers):
+                return matrix[:, part]
         values = np.empty((self.length, len(numbers)))
         arrays = [self._numbers(column, columns) for column in numbers]
         # In blocks that stay in the processor's cache, so that memory is crossed once, not once a column.

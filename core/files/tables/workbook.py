@@ -2,19 +2,18 @@
 
 import io
 import re
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
-from typing import TypeVar
+from collections.abc import Iterator
 from zipfile import ZipFile
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from ...progress import report
-from .cells import Cell, Row
+from .binary import on_failure
+from .cells import Cell
+from .grid import Sheet
 from .limits import MAX_SHEET_CELLS, SPARE_ROWS, check_bytes, check_columns, check_rows
 
-T = TypeVar("T")
-
+_DAMAGED = "This is not a workbook that can be read. It may be damaged or locked"
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})([0-9]{1,8})"[^>/]*>')
 # The kinds of record, from Microsoft's [MS-XLSB].
 _BINARY_ROW, _BINARY_FILLED_CELLS = 0, range(2, 12)
@@ -26,30 +25,20 @@ Merge = tuple[tuple[int, int], tuple[int, int]]
 """The row and column of the first cell of a merged range, and of the last. They count from 0."""
 
 
-class Sheet:
-    unit = "Row"
-    separator = ""
-
-    def __init__(self, rows: list[list[Cell]], rows_above: int) -> None:
-        self._rows: list[list[Cell]] = [*([] for _ in range(rows_above)), *rows]
-
-    def __len__(self) -> int:
-        return len(self._rows)
-
-    def rows(self, start: int) -> Iterator[Row]:
-        return ((index + 1, self._rows[index]) for index in range(start, len(self._rows)))
-
-
 class Workbook:
     def __init__(self, raw: bytes) -> None:
         self._open_document: ZipFile | None = None
         if raw.startswith(b"PK"):
-            unpacked = _with_progress(lambda: sum(part.file_size for part in _archive(raw).infolist()))
-            check_bytes(unpacked, "Unpacked, the workbook")
-            _check_extent(_with_progress(lambda: _largest_extent(_archive(raw))))
-            if "content.xml" in (archive := _archive(raw)).namelist():
+            with on_failure(_DAMAGED):
+                archive = ZipFile(io.BytesIO(raw))
+            check_bytes(sum(part.file_size for part in archive.infolist()), "Unpacked, the workbook")
+            with on_failure(_DAMAGED):
+                extent = _largest_extent(archive)
+            _check_extent(extent)
+            if "content.xml" in archive.namelist():
                 self._open_document = archive
-        self._book = _with_progress(lambda: CalamineWorkbook.from_filelike(io.BytesIO(raw)))
+        with on_failure(_DAMAGED):
+            self._book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
         sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         self.names = tuple(sheet.name for sheet in sheets)
         if not self.names:
@@ -58,25 +47,24 @@ class Workbook:
 
     def sheet(self, name: str) -> Sheet:
         archive = self._open_document
-        sheet = _with_progress(lambda: self._book.get_sheet_by_name(name, load_merged_cells=archive is None))
+        with on_failure(_DAMAGED):
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=archive is None)
+            place = self._book.sheet_names.index(name)
+            merges = _open_document_merges(archive, place) if archive else sheet.merged_cell_ranges
         if sheet.start is None:
-            return Sheet([], 0)
+            return Sheet([])
         check_rows(sheet.height - SPARE_ROWS)
         check_columns(sheet.width)
         _check_extent(sheet.height * sheet.width)
         rows: list[list[Cell]] = []
-        for cells in _with_progress(sheet.to_python):
+        with on_failure(_DAMAGED):
+            written = sheet.to_python()
+        for cells in written:
             if len(rows) % 1000 == 0:
                 report(len(rows) / sheet.height)
             rows.append([cell if isinstance(cell, float) else str(cell) for cell in cells])
-        if archive is None:
-            merges = sheet.merged_cell_ranges
-        else:
-            merges = _with_progress(
-                lambda: _open_document_merges(archive, self._book.sheet_names.index(name))
-            )
         _fill_down(rows, merges, sheet.start)
-        return Sheet(rows, sheet.start[0])
+        return Sheet([[] for _ in range(sheet.start[0])] + rows)
 
 
 def _fill_down(rows: list[list[Cell]], merges: list[Merge], start: tuple[int, int]) -> None:
@@ -86,22 +74,6 @@ def _fill_down(rows: list[list[Cell]], merges: list[Merge], start: tuple[int, in
         if 0 <= first < len(rows) and 0 <= column < len(rows[first]):
             for cells in rows[first + 1 : max(bottom - start[0] + 1, 0)]:
                 cells[column] = rows[first][column]
-
-
-def _archive(raw: bytes) -> ZipFile:
-    return ZipFile(io.BytesIO(raw))
-
-
-def _with_progress(work: Callable[[], T]) -> T:
-    """Run a library's long call while reporting progress. Whatever it raises means a damaged file."""
-    pool = ThreadPoolExecutor(1)
-    future = pool.submit(work)
-    pool.shutdown(wait=False)
-    while not wait([future], timeout=0.1).done:
-        report()
-    if (error := future.exception()) is not None:
-        raise ValueError(f"This is not a workbook that can be read. It may be damaged or locked: {error}")
-    return future.result()
 
 
 def _check_extent(cells: int) -> None:

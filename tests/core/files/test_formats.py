@@ -13,7 +13,8 @@ from scipy.io.arff import loadarff
 from scipy.sparse import csc_array
 
 from core import read_points
-from core.files.tables import ENCODINGS, open_table
+from core.files.tables import open_table
+from core.files.tables.decoding import ENCODINGS
 
 X = np.random.default_rng(0).normal(size=(30, 2)).round(3)
 Y = np.arange(30) % 3

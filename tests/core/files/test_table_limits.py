@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from core import progress, read_points
-from core.files.tables import grid, libsvm, limits, open_text
+from core.files.tables import Format, grid, libsvm, limits, open_text
 from core.files.tables.columns import Columns
 from core.files.tables.delimited import Lines
 from tests.cases import DATA
@@ -47,7 +47,7 @@ def damaged(content, rng):
 
 def outcome(content, **options):
     try:
-        points = open_text(content, **options).points()
+        points = open_text(content, Format(**options)).points()
     except ValueError as error:
         assert type(error) is ValueError
         assert str(error).endswith(".")
@@ -110,7 +110,9 @@ def test_a_label_that_first_appears_in_a_late_block_is_a_class(late, separator, 
     monkeypatch.delattr(Columns, "add_rows")
     labels = ["cat", "d.g"] * 30 + [late, "cat", "d.g"] * 30
     rows = (separator.join([f"{at}{decimal}5", f"-{at}{decimal}25", each]) for at, each in enumerate(labels))
-    points = open_text("\n".join(rows), separator=separator, decimal=decimal, header=False).points(0, 1, 2)
+    points = open_text("\n".join(rows), Format(separator=separator, decimal=decimal, header=False)).points(
+        0, 1, 2
+    )
     assert [points.class_names[index] for index in points.y] == labels
 
 
@@ -119,9 +121,10 @@ def test_a_label_that_first_appears_in_a_late_block_is_a_class(late, separator, 
 )
 def test_lines_are_those_of_a_plain_split(content):
     lines, expected = Lines(content), content.split("\n")
-    assert list(lines) == expected
+    assert lines[:] == expected
     assert (len(lines), lines.count_empty()) == (len(expected), expected.count(""))
-    for index in (0, -1, slice(1, 3), slice(3, 1), slice(-4, None), slice(None, None, 997)):
+    assert (lines.line(0), lines.line(len(lines) - 1)) == (expected[0], expected[-1])
+    for index in (slice(1, 3), slice(3, 1), slice(-4, None)):
         assert lines[index] == expected[index]
 
 

@@ -8,7 +8,7 @@ import pytest
 from sklearn.datasets import dump_svmlight_file, load_iris
 
 from core import Dataset, read_points
-from core.files.tables import csv_text, open_table, open_text
+from core.files.tables import Format, csv_text, open_table, open_text
 from tests.cases import DATA
 
 SAMPLES = Path(__file__).parents[3] / "resources" / "samples"
@@ -187,14 +187,18 @@ def test_libsvm_leaves_out_zeros(read, tmp_path, zero_based):
 def test_a_preview_can_be_shown_and_corrected(tmp_path):
     path = tmp_path / "pets.csv"
     path.write_bytes(text("{i};{x};{y};{c}", "id;a;b;kind\n", names=("thé", "café")).encode("cp1252"))
-    wrong = open_table(path, encoding="utf_8", separator=",")
+    wrong = open_table(path, Format(encoding="utf_8", separator=","))
     assert wrong.preview
     with pytest.raises(ValueError, match="Line 2 is not UTF-8"):
         wrong.points()
     table = open_table(path)
-    assert (table.column_names, table.guess, table.separator) == (("id", "a", "b", "kind"), (1, 2, 3), ";")
+    assert (table.column_names, table.guess, table.format.separator) == (
+        ("id", "a", "b", "kind"),
+        (1, 2, 3),
+        ";",
+    )
     assert table.preview[0] == ("1", *map(str, X[0]), "thé")
-    assert table.classes(3) == {"café": 15, "thé": 15}
+    assert (table.points().class_names, table.points().dataset().counts) == (("café", "thé"), (15, 15))
     assert np.array_equal(table.points("b", "a", classes=["thé"]).X, X[:15, ::-1])
 
 
@@ -219,6 +223,7 @@ def test_a_few_pasted_cells():
         ("1,234\t5\tA\n2,500\t6\tB\n", "Line 1.*ambiguous"),
         ("1 1:2 2:3\n-1 1:4\n1 1:2 oops\n", "Line 3: “oops”"),
         ("1 1:2 2:3\n-1 1:4 1:5\n", "Line 2 gives an index twice"),
+        ("a,b,kind\n1,2.5,A\n2,(3),B\n3,(4),B\n", "Column “b” holds “[(]3[)]”"),
         ("1,2\n3,4\n", "three are needed"),
         (text("{x},{y},"), "“kind” seems to be empty"),
         ("a,b,kind\n", "no rows"),

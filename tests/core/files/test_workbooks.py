@@ -89,7 +89,7 @@ def repeated(rows, columns, cell=""):
 
 def test_the_sheet_with_data_is_found_behind_a_cover(tmp_path):
     table = open_table(path := write_xlsx(tmp_path / "a.xlsx"))
-    assert (table.sheet_names, table.sheet) == (("Notes", "2024"), "2024")
+    assert (table.sheet_names, table.format.sheet) == (("Notes", "2024"), "2024")
     for points in (table.points(), read_points(path, sheet=1), read_points(path, sheet="2024")):
         assert (points.X.tolist(), points.y.tolist(), points.left_out) == (CLEAN, [1, 0, 1], 1)
     with pytest.raises(ValueError, match="'Notes', '2024'"):

@@ -13,6 +13,6 @@ if __name__ == "__main__":
     app = application()
     user = User(open_window())
     user.click((float(sys.argv[1]), 6))
-    wait_until(lambda: user.window.files.recovery.kept is user.document.contents)
+    wait_until(lambda: user.window.files.recovery.holds(user.document.state))
     print("safe", flush=True)
     app.exec()

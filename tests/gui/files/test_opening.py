@@ -158,11 +158,11 @@ def test_a_long_reading_can_be_given_up(user, tmp_path, monkeypatch, ending):
 
 def test_the_worker_keeps_the_table_between_choices(tmp_path):
     (path := tmp_path / "a.csv").write_text("a,b,c,kind\n1,2,7,x\n3,4,8,y\n5,6,9,y\n")
-    reader, sender, receiver = TableReader(path), Sender(), Receiver()
+    reader, sender, receiver = TableReader([path]), Sender(), Receiver()
 
     def run(job, request):
         return receiver.call(pickle.loads(sender.request(job, Scene(), (request,))[LENGTH.size :]))()
 
-    run(reader.read_first, Request())
+    run(reader.read_first, None)
     path.unlink()
     assert run(reader.read, Request(columns=(0, 2, 3))).data.X.tolist() == [[1, 7], [3, 8], [5, 9]]

@@ -46,7 +46,7 @@ def copies():
 
 
 def until_kept(user):
-    wait_until(lambda: user.window.files.recovery.kept is user.document.contents)
+    wait_until(lambda: user.window.files.recovery.holds(user.document.state))
 
 
 def test_the_work_of_two_killed_windows_comes_back_and_a_live_ones_is_left_alone(new_user, doomed):

@@ -185,7 +185,7 @@ class Sitting:
         copies = [marks(read_contents(path)) for path in recovery_folder().glob("*/work.marginlab")]
         assert self.owed <= self.saved().union(*copies)
         if not self.window.isWindowModified():
-            path = self.window.files.origin.path
+            path = self.window.document.origin.path
             assert marks(self.document.contents) == (marks(read_contents(path)) if path else set())
 
     def step(self):
