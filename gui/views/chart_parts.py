@@ -6,13 +6,14 @@ import html
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QFontMetricsF, QPainter
 from PySide6.QtWidgets import QWidget
 
 from core.arrays import Floats
@@ -28,6 +29,7 @@ from .page import NOTE, Page, text_width
 
 TICK_SIZE = 11
 LEGEND_ROW = 18
+VALUE_WIDTH = 44
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -194,21 +196,35 @@ class Legend:
         self._content: object = None
 
     def draw(
-        self, page: Page, x: float, top: float, entries: Sequence[tuple[Mark, str]], width: float = 0
+        self,
+        page: Page,
+        x: float,
+        top: float,
+        entries: Sequence[tuple[Mark, str]],
+        width: float = 0,
+        values: Sequence[str] = (),
     ) -> QRectF:
-        """In as many columns as fit in `width`, and at least one. Returns the rectangle that it fills."""
+        """In as many columns as fit in `width`, and at least one. Returns the rectangle that it fills.
+
+        Each of `values` follows its entry. They may change with every frame, and move nothing.
+        """
         shown = [(mark, page.notation.text(text)) for mark, text in entries]
-        if (content := (shown, width, page.theme)) != self._content:
-            self._fill(shown, width, page.theme)
+        if (content := (shown, width, VALUE_WIDTH if values else 0, page.theme)) != self._content:
+            self._fill(*content)
             self._content = content
         self._item.setPos(x, top)
         box: QRectF = self._item.geometry()
         render(self._view, page, box)
-        for (_, text), (sample, label) in zip(entries, self._item.items, strict=True):
+        for (_, text), (sample, label), value in zip_longest(entries, self._item.items, values):
             page.explain(sample.geometry().united(label.geometry()).translated(x, top), text)
+            if value:
+                end = label.item.sceneBoundingRect().topRight()
+                baseline = end.y() + QFontMetricsF(label.item.font()).ascent()
+                page.text(end.x() + 5, baseline, value, NOTE, page.theme.accent, True, key=text)
         return box
 
-    def _fill(self, entries: Sequence[tuple[Mark, str]], width: float, theme: Theme) -> None:
+    def _fill(self, entries: Sequence[tuple[Mark, str]], width: float, spare: int, theme: Theme) -> None:
+        """Each entry is followed by `spare` room for its value."""
         legend = self._item
         legend.clear()
         legend.layout.setContentsMargins(0, 0, 0, 0)
@@ -223,8 +239,8 @@ class Legend:
         for columns in range(len(entries), 0, -1):
             legend.setColumnCount(columns)
             for column in range(columns - 1):
-                legend.layout.setColumnSpacing(2 * column + 1, 14)
-            if legend.layout.preferredWidth() <= width:
+                legend.layout.setColumnSpacing(2 * column + 1, 14 + spare)
+            if legend.layout.preferredWidth() + spare <= width:
                 break
         legend.resize(legend.layout.preferredSize())
         legend.layout.activate()

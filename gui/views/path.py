@@ -20,7 +20,7 @@ from ..drawing.strokes import pen
 from ..drawing.symbols import Symbol
 from ..theme import Theme, faded
 from .chart import Chart
-from .chart_parts import LEGEND_ROW, Scale, log_scale
+from .chart_parts import Legend, Scale, log_scale
 from .drawn import NARROW, DrawnView
 from .page import MARGIN, NOTE, HitRegion, Page
 
@@ -83,6 +83,7 @@ class PathView(DrawnView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.charts = Chart(self), Chart(self)
+        self._legends = Legend(self), Legend(self)
         self._analyser = Analyser()
         self._path = self.study(path_and_reading, pause_ms=80)
 
@@ -140,20 +141,12 @@ class PathView(DrawnView):
         series_of = (_errors, _trade_off)[index]
         series = series_of(path, theme)
         current = {each.name: each.values for each in series_of(reading, theme)} if reading else {}
-        x, baseline = area.left(), area.top() + 12
-        for each in series:
-            if x + 178 > area.right() + MARGIN:
-                x, baseline = area.left(), baseline + LEGEND_ROW
-            end = page.entry(x, baseline, each.stroke, each.name)
-            if each.name in current:
-                value = float(current[each.name][0])
-                text = brief(value) if index else f"{value:.1f}%"
-                page.text(end + 5, baseline, text, NOTE, theme.accent, True, key=each.name)
-            x += 174
+        texts = [brief(float(now[0])) if index else f"{now[0]:.1f}%" for now in current.values()]
+        entries = [(each.stroke, each.name) for each in series]
+        legend = self._legends[index].draw(page, area.left(), area.top(), entries, area.width(), texts)
+        area = area.adjusted(-6, legend.height() + 6, -4, 0)
         scale = Scale(float(path.C[0]), max(float(path.C[-1]), 1.01 * float(path.C[0])), "C", log=True)
-        with chart.plot(
-            page, area.adjusted(-6, baseline + 12 - area.top(), -4, 0), scale, y, tip="Drag to set C"
-        ):
+        with chart.plot(page, area, scale, y, tip="Drag to set C"):
             chart.cursor(None if settings.margin == "hard" else settings.C, self._set_c)
             if not index and y.high > 100:
                 corners = [(scale.low, 100), (scale.high, 100), (scale.high, y.high), (scale.low, y.high)]
