@@ -1,7 +1,9 @@
 """A view that paints itself on a `Page`, and so looks the same on the screen and in an export."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
@@ -10,17 +12,18 @@ from PySide6.QtGui import (
     QKeyEvent,
     QMouseEvent,
     QPainter,
+    QPainterStateGuard,
     QPaintEvent,
     QSinglePointEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 
-from core.notation import Notation
 from core.studies import Unavailable
 
 from ..appearance import appearance
 from ..document import Document
+from ..drawing.strokes import pen
 from ..guard import guarded
 from ..jobs.latest import LatestJob
 from ..relabel import keep_verbatim
@@ -35,47 +38,37 @@ NARROW, FULL_WIDTH = 700, 920
 """A page's width in a presentation, and the width above which a page may be magnified."""
 FULL_SQUARE_WIDTH = 480
 STALE = "These numbers are out of date. Updating…"
+WORKING = "Working…"
 
 
-def paint_page(
-    painter: QPainter,
-    area: QRectF,
-    theme: Theme,
-    least_size: tuple[float, float],
-    is_figure: bool,
-    draw: Callable[[Page], None],
-    growth: float = 1.0,
-    cache: PageCache | None = None,
-    *,
-    notation: Notation,
-) -> Page:
-    """At the theme's scale, or as much smaller as it takes to fit."""
-    full_width = FULL_WIDTH if area.width() >= WIDE * area.height() else FULL_SQUARE_WIDTH
-    wanted = min(max(area.width() / full_width, theme.scale), growth * theme.scale)
-    wanted = theme.scale if theme.has_exact_type else wanted
-    zoom = max(min(wanted, area.width() / least_size[0], area.height() / least_size[1]), 0.01)
-    width, height = area.width() / zoom, area.height() / zoom
-    cache = cache or PageCache()
-    page = Page(painter, cache.unscaled(theme), width, height, zoom, is_figure, cache, notation)
-    painter.save()
-    try:
-        painter.setClipRect(area)
-        painter.fillRect(area, QColor(theme.paper))
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(area.topLeft())
-        painter.scale(zoom, zoom)
-        draw(page)
-    finally:
-        painter.restore()
-    return page
+class PagePainter:
+    """Makes a `Page` for each paint, and has `draw` fill it."""
 
+    def __init__(self, document: Document, draw: Callable[[Page], None], growth: float = 1.0) -> None:
+        self._document, self._draw, self._growth = document, draw, growth
+        self._cache = PageCache()
 
-def mark_stale(page: Page, progress: str = "") -> None:
-    theme, text = page.theme, STALE + progress
-    x, y, half = page.width / 2, page.height / 2, text_width(text) / 2 + 12
-    page.painter.fillRect(QRectF(0, 0, page.width, page.height), faded(theme.paper, 0.6))
-    page.shade(QRectF(x - half, y - 14, 2 * half, 28), theme.wash(theme.alarm, 0.1))
-    page.text(x, y + 5, text, colour=theme.alarm, align="centre", key="stale")
+    def paint(
+        self, painter: QPainter, area: QRectF, theme: Theme, least_size: tuple[float, float], is_figure: bool
+    ) -> Page:
+        """At the theme's scale, or as much smaller as it takes to fit."""
+        full_width = FULL_WIDTH if area.width() >= WIDE * area.height() else FULL_SQUARE_WIDTH
+        wanted = min(max(area.width() / full_width, theme.scale), self._growth * theme.scale)
+        wanted = theme.scale if theme.has_exact_type else wanted
+        zoom = max(min(wanted, area.width() / least_size[0], area.height() / least_size[1]), 0.01)
+        width, height, cache = area.width() / zoom, area.height() / zoom, self._cache
+        cache.use(replace(theme, scale=1.0))
+        page = Page(
+            painter, cache.theme, width, height, zoom, is_figure, cache, self._document.scene.notation
+        )
+        with QPainterStateGuard(painter):
+            painter.setClipRect(area)
+            painter.fillRect(area, QColor(theme.paper))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(area.topLeft())
+            painter.scale(zoom, zoom)
+            self._draw(page)
+        return page
 
 
 @guarded
@@ -91,7 +84,7 @@ class DrawnView(LinkedView):
         """As it was last painted on the screen."""
         self._shown: object = None
         self._controls: QWidget | None = None
-        self._cache = PageCache()
+        self._pages = PagePainter(document, self._fill, self.growth)
         self._grabber: Callable[[QSinglePointEvent, QPointF], object] | None = None
         """The handler that gets the mouse events until the button is released."""
         self.is_dragging = False
@@ -123,13 +116,13 @@ class DrawnView(LinkedView):
 
     def answer(self, page: Page, study: LatestJob[Answer], top: float = 0) -> Answer | None:
         """The study's answer. If there is none, the reason is written on the page."""
-        if study.answer is None:
-            page.say(f"Working…{self._progress}", top)
-            return None
-        if isinstance(study.answer, Unavailable):
-            page.say(study.answer.sentence, top)
+        if study.answer is None or isinstance(study.answer, Unavailable):
+            page.say(self.why_no_answer(study), top)
             return None
         return study.answer
+
+    def why_no_answer(self, study: LatestJob[Any]) -> str:
+        return study.answer.sentence if isinstance(study.answer, Unavailable) else WORKING + self._progress
 
     @property
     def _progress(self) -> str:
@@ -145,9 +138,14 @@ class DrawnView(LinkedView):
         column.setSpacing(4)
         for widget in widgets:
             column.addWidget(widget)
-        corner = QHBoxLayout(self)
-        corner.setContentsMargins(0, 0, 0, 0)
-        corner.addWidget(self._controls, alignment=Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight)
+        self.overlay.addWidget(self._controls, 0, 0, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight)
+
+    @cached_property
+    def overlay(self) -> QGridLayout:
+        """One cell that covers the page. Controls are aligned to its edges."""
+        layout = QGridLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        return layout
 
     def refresh(self) -> None:
         self.ask()
@@ -168,17 +166,7 @@ class DrawnView(LinkedView):
     def _paint(self, painter: QPainter, area: QRectF, theme: Theme, is_figure: bool) -> Page:
         is_wide = area.width() >= WIDE * area.height()
         least = self.least_size() if is_wide else self.least_square_size or self.least_size()
-        return paint_page(
-            painter,
-            area,
-            theme,
-            least,
-            is_figure,
-            self._fill,
-            self.growth,
-            self._cache,
-            notation=self.document.scene.notation,
-        )
+        return self._pages.paint(painter, area, theme, least, is_figure)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -194,13 +182,18 @@ class DrawnView(LinkedView):
                 page.controls = QRectF(box.topLeft() / page.zoom, box.size() / page.zoom)
         self.draw(page)
         if self.hasFocus() and not page.is_figure:
-            page.painter.setPen(QColor(page.theme.accent))
-            page.painter.setBrush(Qt.BrushStyle.NoBrush)
             for region in page.regions:
                 if region.is_chosen:
-                    page.painter.drawRoundedRect(region.box, 4, 4)
-        if self.is_stale and not page.texts.get("sentence", "").startswith("Working"):
-            mark_stale(page, self._progress)
+                    page.outline(region.box, pen(page.theme.accent, 1), 4)
+        if self.is_stale and not page.texts.get("sentence", "").startswith(WORKING):
+            self._mark_stale(page)
+
+    def _mark_stale(self, page: Page) -> None:
+        theme, text = page.theme, STALE + self._progress
+        x, y, half = page.width / 2, page.height / 2, text_width(text) / 2 + 12
+        page.painter.fillRect(QRectF(0, 0, page.width, page.height), faded(theme.paper, 0.6))
+        page.shade(QRectF(x - half, y - 14, 2 * half, 28), theme.wash(theme.alarm, 0.1))
+        page.text(x, y + 5, text, colour=theme.alarm, align="centre", key="stale")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Up.value: -1, Qt.Key.Key_Down.value: 1}.get(event.key())

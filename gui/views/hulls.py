@@ -21,7 +21,7 @@ from ..drawing.symbols import Mark, Symbol, class_symbol
 from .chart import Chart
 from .chart_parts import Legend, Scale
 from .drawn import NARROW, DrawnView
-from .page import Page, fitting, shortened, text_width
+from .page import Page, shortened, text_width
 
 SIDE_WIDTH, SIDE_HEIGHT, LINE = 350, 204, 19
 MAX_POINTS = 300
@@ -134,7 +134,7 @@ def _closest(page: Page, scene: Scene, geometry: DualGeometry, x: float, y: floa
     for side, (name, key) in enumerate((("c₋", "negative"), ("c₊", "positive"))):
         left, baseline, text = x + 176 * side, y + 32, vector(geometry.closest[side])
         page.text(left, baseline, name, colour=muted)
-        page.text(left + 20, baseline, text, fitting(text, 146), key=key)
+        page.text(left + 20, baseline, text, key=key, room=146)
         for row, share in geometry.shares[side]:
             baseline += LINE
             page.link(QRectF(left - 3, baseline - 14, 168, LINE), row)

@@ -14,9 +14,9 @@ def can_keep_support(document: Document) -> bool:
 
 def keep_support(document: Document) -> None:
     if not document.solver.is_current:
-        document.noted.emit("The support vectors are still being calculated. Try again in a moment.")
+        document.note("The support vectors are still being calculated. Try again in a moment.")
         return
     result = document.frame.result
     sentence = support_only_sentence(document.scene, result)
     document.edit("Keep only the support vectors", lambda scene: support_only(scene, result))
-    document.noted.emit(document.scene.notation.text(sentence))
+    document.note(document.scene.notation.text(sentence))

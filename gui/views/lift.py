@@ -158,8 +158,7 @@ class LiftView(DrawnView):
         page.formula(x, y + 14, (STANDARDISED if answer.is_standardised else FORMULAS)[answer.map], key="map")
         if has_equation and answer.plane and any(answer.plane.w):
             text = equation(answer.plane, answer.height_name)
-            size = page.cache.fitting(text, side.width())
-            page.text(x, y + 38, text, size, page.theme.accent, key="plane")
+            page.text(x, y + 38, text, colour=page.theme.accent, key="plane", room=side.width())
         y += 46 if has_equation else 28
         page.paragraph(QRectF(x, y, side.width(), page.height - y), answer.sentence, key="remark")
         return QRectF(0, top, area.right(), area.bottom() - top)

@@ -175,7 +175,7 @@ class LiftPicture:
     def _write(self, pixel: Floats, out: Floats, text: str, is_name: bool = False) -> None:
         """A number or the name of an axis: beside the pixel, in the direction `out`, and on the page."""
         page, (size, colour) = self.page, (13, self.theme.ink) if is_name else (11, self.theme.muted)
-        width = page.cache.text(text, size, is_name, self.theme.is_searchable, self.theme.is_serif)[2]
+        width = page.cache.text(text, size, is_name)[2]
         left = min(max(pixel[0] + (out[0] - 1) * width / 2, 2), page.width - width - 2)
         page.text(left, pixel[1] + (out[1] + 1) * size / 2 - 2, text, size, colour, is_name)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from core.arrays import Floats
@@ -78,8 +78,7 @@ def draw_sheet(page: Page, area: QRectF, sheet: Sheet, pointer: QPointF | None) 
     _outline_pointed(page, grids)
     left, baseline = grids[0].box.left(), grids[0].box.bottom() + 19
     if cell := next((cell for grid in grids if pointer and (cell := grid.cell_at(pointer))), None):
-        page.painter.setPen(pen(page.theme.ink, 2))
-        page.painter.drawRect(cell.box)
+        page.outline(cell.box, pen(page.theme.ink, 2))
         page.text(left, baseline, cell.text, bold=True, key="cell")
     elif grids[0].block.values.ndim == 2 and not _has_text(grids[0]):
         _colour_bar(page, left, baseline, grids[0].values)
@@ -146,9 +145,7 @@ def _fill(page: Page, box: QRectF, shares: Floats) -> None:
             painter.fillRect(cell & box, QColor.fromRgb(int(colour)))
     else:
         painter.drawImage(box, QImage(colours.data, columns, rows, QImage.Format.Format_RGB32))
-    painter.setPen(pen(page.theme.rule, 1))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRect(box)
+    page.outline(box, pen(page.theme.rule, 1))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
@@ -188,13 +185,12 @@ def _name_rows(page: Page, grid: Grid) -> None:
 
 def _outline_pointed(page: Page, grids: list[Grid]) -> None:
     """The rows of the hovered point, and of a few selected ones."""
-    first, painter = grids[0], page.painter
+    first, last = grids[0], grids[-1]
     pointed = [*(page.selection.tolist() if len(page.selection) <= 4 else []), page.hovered]
-    painter.setPen(pen(page.theme.ink, 1))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
     for row, point in enumerate(first.sheet.row_points.tolist()):
         if point in pointed:
-            painter.drawRect(first.cell_box(row, 0) | grids[-1].cell_box(row, grids[-1].values.shape[1] - 1))
+            box = first.cell_box(row, 0) | last.cell_box(row, last.values.shape[1] - 1)
+            page.outline(box, pen(page.theme.ink, 1))
             page.texts[f"lit {point}"] = ""
 
 

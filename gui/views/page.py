@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -13,6 +13,7 @@ from PySide6.QtGui import (
     QFont,
     QFontMetricsF,
     QPainter,
+    QPainterStateGuard,
     QPen,
     QSinglePointEvent,
     QStaticText,
@@ -55,11 +56,24 @@ class PageCache:
     """Shaped text and rendered formulas. Most of a page is the same from one frame to the next."""
 
     def __init__(self) -> None:
-        self.unscaled = lru_cache(4)(_unscaled)
-        self.text = lru_cache(1024)(partial(_shaped, lru_cache(64)(_font)))
+        self.theme = LIGHT
+        self.text = lru_cache(1024)(self._shaped)
         self.shortened = lru_cache(128)(shortened)
         self.fitting = lru_cache(1024)(fitting)
         self.formulas = Formulas()
+
+    def use(self, theme: Theme) -> None:
+        """An equal theme does not replace the present one, which keeps its fonts."""
+        if theme != self.theme:
+            self.theme = theme
+            self.text.cache_clear()
+
+    def _shaped(self, text: str, size: float, bold: bool) -> tuple[QFont, QStaticText, float, float]:
+        """The font, the shaped text, its width and its ascent."""
+        font = self.theme.font(size, bold)
+        shaped, metrics = QStaticText(text), QFontMetricsF(font)
+        shaped.setTextFormat(Qt.TextFormat.PlainText)
+        return font, shaped, metrics.horizontalAdvance(text), metrics.ascent()
 
 
 @dataclass
@@ -106,12 +120,12 @@ class Page:
         bold: bool = False,
         align: Align = "left",
         key: str = "",
+        room: float | None = None,
     ) -> float:
-        """Returns where it ends."""
+        """The type shrinks to fit in `room`. Returns where it ends."""
         text = self.notation.text(text)
-        font, shaped, width, ascent = self.cache.text(
-            text, size, bold, self.theme.is_searchable, self.theme.is_serif
-        )
+        size = size if room is None else self.cache.fitting(text, room, int(size))
+        font, shaped, width, ascent = self.cache.text(text, size, bold)
         left, painter = x - width * _SHIFTS[align], self.painter
         painter.setFont(font)
         painter.setPen(colour or self.theme.ink)
@@ -165,6 +179,11 @@ class Page:
         self.painter.setBrush(colour)
         self.painter.drawRoundedRect(box, 4, 4)
 
+    def outline(self, box: QRectF, stroke: QPen, radius: float = 0) -> None:
+        self.painter.setPen(stroke)
+        self.painter.setBrush(Qt.BrushStyle.NoBrush)
+        self.painter.drawRoundedRect(box, radius, radius)
+
     def link(self, box: QRectF, row: int | None, tip: str = "") -> None:
         """Tie the box to a point, so that both are highlighted together. Call it before writing there."""
         self.regions.append(HitRegion(box, row, tip))
@@ -189,7 +208,9 @@ class Page:
     def draw_symbols(self, symbols: Sequence[Symbol], places: Floats, kinds: Indices | None = None) -> None:
         zoom = self.zoom
         sized = [replace(each, radius=each.radius * zoom, width=each.width * zoom) for each in symbols]
-        with self._unscaled(zoom):
+        # A bitmap is sharp only on the device's own pixels.
+        with QPainterStateGuard(self.painter):
+            self.painter.scale(1 / zoom, 1 / zoom)
             draw_symbols(self.painter, sized, places * zoom, kinds, self.is_figure)
 
     @contextmanager
@@ -202,16 +223,6 @@ class Page:
             self.painter.restore()
             # Qt's SVG writer would otherwise keep the inner clip, and cut away all that follows.
             self.painter.setClipRect(QRectF(0, 0, self.width, self.height))
-
-    @contextmanager
-    def _unscaled(self, zoom: float) -> Iterator[None]:
-        """A bitmap is sharp only on the device's own pixels."""
-        self.painter.save()
-        self.painter.scale(1 / zoom, 1 / zoom)
-        try:
-            yield
-        finally:
-            self.painter.restore()
 
 
 def text_width(text: str, size: float = 13, bold: bool = False) -> float:
@@ -226,27 +237,3 @@ def shortened(text: str, width: float, size: float = 13) -> str:
 def fitting(text: str, room: float, size: int = 13) -> int:
     """The largest font size, up to `size`, at which the text fits. Numbers are never elided."""
     return max(min(size, int(size * room / (text_width(text, size) or 1))), 6)
-
-
-def _unscaled(theme: Theme) -> Theme:
-    """It is worth keeping, because a theme keeps its fonts."""
-    return replace(theme, scale=1.0)
-
-
-def _font(size: float, bold: bool, is_searchable: bool, is_serif: bool) -> QFont:
-    return replace(LIGHT, is_searchable=is_searchable, is_serif=is_serif).font(size, bold)
-
-
-def _shaped(
-    font_of: Callable[[float, bool, bool, bool], QFont],
-    text: str,
-    size: float,
-    bold: bool,
-    is_searchable: bool,
-    is_serif: bool,
-) -> tuple[QFont, QStaticText, float, float]:
-    """The font, the shaped text, its width and its ascent."""
-    font = font_of(size, bold, is_searchable, is_serif)
-    shaped, metrics = QStaticText(text), QFontMetricsF(font)
-    shaped.setTextFormat(Qt.TextFormat.PlainText)
-    return font, shaped, metrics.horizontalAdvance(text), metrics.ascent()

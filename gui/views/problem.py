@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF
 
 from core.methods.svm import SvmSettings
 from core.notation import phrase
-from core.studies import Terms, Unavailable, terms
+from core.studies import Terms, terms
 from core.studies.conditions import PointConditions, point_conditions
 from core.studies.posed import symbol_of_C
 
@@ -54,8 +54,7 @@ class ProblemView(DrawnView):
         answer = self._terms.answer if isinstance(self._terms.answer, Terms) else None
         _draw_forms(page, forms, settings, answer)
         if not answer:
-            said = self._terms.answer.sentence if isinstance(self._terms.answer, Unavailable) else "Working…"
-            page.paragraph(conditions | sums, said, 14, "sentence", "centre")
+            page.paragraph(conditions | sums, self.why_no_answer(self._terms), 14, "sentence", "centre")
             return
         _draw_sums(page, sums, answer, settings)
         frame = self.document.frame
@@ -121,15 +120,12 @@ def _draw_forms(page: Page, area: QRectF, settings: SvmSettings, answer: Terms |
         for number, latex in enumerate(lines, 1):
             baseline = y + number * LINE * stretch + 2
             if latex:
-                _fitted(page, left, baseline, latex, area.width(), f"{heading.lower()} {number}")
+                size = min(SCALE, area.width() / page.formula_width(latex))
+                page.formula(left, baseline, latex, size, key=f"{heading.lower()} {number}")
             elif settings.margin == "l1":
                 page.note(left, baseline, "Multipliers: αᵢ ≥ 0 for the margin, and βᵢ ≥ 0 for ξᵢ ≥ 0.")
             else:
                 page.note(left, baseline, "Multipliers: αᵢ ≥ 0 for the margin.")
-
-
-def _fitted(page: Page, x: float, baseline: float, latex: str, room: float, key: str) -> float:
-    return page.formula(x, baseline, latex, min(SCALE, room / page.formula_width(latex)), key=key)
 
 
 def _draw_total(page: Page, box: QRectF, answer: Terms, parts: tuple[tuple[str, str], ...]) -> None:
@@ -178,8 +174,7 @@ def _draw_conditions(
             page.note(left, y, text, key="point")
             y += LINE * stretch
         end = page.formula(left, y, latex, SCALE, key=key)
-        size = page.cache.fitting(numbers[key], right - end - 10)
-        page.text(right, y, numbers[key], size, align="right", key=f"kkt {key}")
+        page.text(right, y, numbers[key], align="right", key=f"kkt {key}", room=right - end - 10)
 
 
 def _lines(parts: tuple[str, ...], size: int, room: float) -> int:
@@ -194,8 +189,7 @@ def _draw_sums(page: Page, area: QRectF, answer: Terms, settings: SvmSettings) -
     page.rule(area.left(), area.top(), area.right(), area.top())
     y = area.top() + 18
     if answer.units_text:
-        size = page.cache.fitting(answer.units_text, area.width(), 12)
-        page.text(area.left(), y, answer.units_text, size, page.theme.muted, key="units")
+        page.text(area.left(), y, answer.units_text, 12, page.theme.muted, key="units", room=area.width())
         y += 17
     start = x = page.formula(area.left(), y, f"{W}=", SCALE) + 6
     parts, most = answer.w_parts, (area.bottom() - y - 22) // 15
@@ -215,6 +209,4 @@ def _draw_sums(page: Page, area: QRectF, answer: Terms, settings: SvmSettings) -
     if is_long:
         page.paragraph(box, answer.b_text, 11, key="b")
     else:
-        page.text(
-            area.left(), y + 21, answer.b_text, page.cache.fitting(answer.b_text, area.width()), key="b"
-        )
+        page.text(area.left(), y + 21, answer.b_text, key="b", room=area.width())

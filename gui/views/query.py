@@ -76,8 +76,7 @@ class QueryView(DrawnView):
         name = page.cache.shortened(names[prediction.label], 130)
         draw_symbol(page.painter, class_symbol(page.theme, prediction.label, 6.5), MARGIN + 7, top + 15)
         verdict = naming("({x1}, {x2}) is of class {name}", x1=x1, x2=x2, name=name)
-        size = page.cache.fitting(verdict, width - 36, 15)
-        page.text(MARGIN + 22, top + 20, verdict, size, bold=True, key="class")
+        page.text(MARGIN + 22, top + 20, verdict, 15, bold=True, key="class", room=width - 36)
         page.paragraph(QRectF(MARGIN, top + 28, width, 34), working.reason, key="reason")
         y = top + VERDICT + 4
         spare = page.height - y - 6 - sum(_height(each, abridged(each, 1)) for each in working.calculations)

@@ -40,7 +40,7 @@ class ScoresView(DrawnView):
         self._sets.chosen.connect(self._choose_set)
         self._sets.show_value(self._set)
         self.add_controls(self._sets)
-        self.controls = ValidationControls(self, document, has_folds=False)
+        self.controls = ValidationControls(self, has_folds=False)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     @property

@@ -22,7 +22,7 @@ from ..relabel import keep_verbatim
 from ..theme import Theme
 from ..widgets import button, describe, label, popup_menu, side_by_side
 from .base import LinkedView
-from .drawn import STALE, mark_stale, paint_page
+from .drawn import STALE, PagePainter
 from .keep_support import KEEP_TIP, can_keep_support, keep_support
 from .page import Page, shortened
 from .table_model import PointsModel
@@ -64,13 +64,9 @@ class TableView(LinkedView):
         self.view.selectionModel().selectionChanged.connect(self._select)
         self.view.copy_asked.connect(self.copy)
         self.view.itemDelegate().closeEditor.connect(self._show, Qt.ConnectionType.QueuedConnection)
-        self.model.added.connect(self._unsort)
+        self.model.added.connect(lambda: self._set_sort(None))
         self._order.changed.connect(self._show)
         self._text.changed.connect(self._finish_copy)
-
-    @property
-    def _sort(self) -> tuple[str, bool] | None:
-        return self.model.sort_key
 
     def _lay_out(self) -> None:
         self._buttons = side_by_side(
@@ -100,8 +96,8 @@ class TableView(LinkedView):
 
     def refresh(self) -> None:
         frame = self.document.frame
-        if self._sort:
-            self._order.ask(frame.scene, frame.result, *self._sort, at_once=is_quick(frame.scene))
+        if sort := self.model.sort_key:
+            self._order.ask(frame.scene, frame.result, *sort, at_once=is_quick(frame.scene))
         self._show()
 
     def follow(self) -> None:
@@ -114,7 +110,7 @@ class TableView(LinkedView):
 
     def stop(self) -> None:
         if not self._text.is_current:
-            self.document.noted.emit("Nothing was copied, because the table was closed first.")
+            self.document.note("Nothing was copied, because the table was closed first.")
         super().stop()
 
     def _show(self) -> None:
@@ -143,7 +139,7 @@ class TableView(LinkedView):
         model, current, before = self.model, self.view.currentIndex(), self.model.order
         row, answer = model.row_at(current.row()), self._order.answer
         order = before if self._is_typing else answer if isinstance(answer, np.ndarray) else None
-        model.reload(order if self._sort else None)
+        model.reload(order if model.sort_key else None)
         if model.order is not before and row is not None and row < model.count:
             line = model.line_of(row)
             if line != current.row():
@@ -187,7 +183,7 @@ class TableView(LinkedView):
     def copy(self) -> None:
         frame, selection = self.document.frame, self.document.selection
         if not self.document.solver.is_current:
-            self.document.noted.emit("The table is still being calculated. Copy it in a moment.")
+            self.document.note("The table is still being calculated. Copy it in a moment.")
             return
         rows = self.model.rows_at(np.arange(self.model.count))
         rows = rows[np.isin(rows, selection)] if len(selection) > 1 else rows
@@ -197,13 +193,13 @@ class TableView(LinkedView):
         if self._text.is_current:
             self._finish_copy()
         else:
-            self.document.noted.emit(f"Copying {counted(len(rows), 'row')}…")
+            self.document.note(f"Copying {counted(len(rows), 'row')}…")
 
     def _finish_copy(self) -> None:
         text = self._text.answer
         if self._text.is_current and isinstance(text, str):
             QApplication.clipboard().setText(text)
-            self.document.noted.emit(f"Copied {counted(self._copied, 'row')}.")
+            self.document.note(f"Copied {counted(self._copied, 'row')}.")
             self._text.answer = None
         elif self._text.is_current and isinstance(text, Unavailable):
             self.document.complain(text.sentence)
@@ -220,18 +216,13 @@ class TableView(LinkedView):
         self._is_selecting = False
 
     def _sort_by(self, place: int) -> None:
-        key = self.model.columns[place].key
+        key, sort = self.model.columns[place].key, self.model.sort_key
         # The support vectors and the worst points are what one looks for first.
-        descending = (
-            not self._sort[1] if self._sort and self._sort[0] == key else key in ("alpha", "slack", "case")
-        )
+        descending = not sort[1] if sort and sort[0] == key else key in ("alpha", "slack", "case")
         self._set_sort((key, descending))
 
-    def _unsort(self) -> None:
-        self._set_sort(None)
-
     def _set_sort(self, sort: tuple[str, bool] | None) -> None:
-        if sort != self._sort:
+        if sort != self.model.sort_key:
             self.model.sort_key = sort
             self._order.stop()
             self.view.horizontalHeader().viewport().update()
@@ -244,15 +235,8 @@ class TableView(LinkedView):
         width = sum(self.view.widths) + 16
         lines = self.model.count if self.model.count <= 24 else 10
         least = width, LINE * (lines + 2)
-        return paint_page(
-            painter,
-            area,
-            theme or appearance().theme,
-            least,
-            True,
-            self._draw,
-            notation=self.document.scene.notation,
-        ).zoom
+        pages = PagePainter(self.document, self._draw)
+        return pages.paint(painter, area, theme or appearance().theme, least, is_figure=True).zoom
 
     def _draw(self, page: Page) -> None:
         model = self.model
@@ -272,5 +256,3 @@ class TableView(LinkedView):
             page.rule(edges[0], y, edges[-1], y)
         if len(lines) < model.count:
             page.note(edges[0] + PAD, bottom + 14, f"{len(lines)} of {counted(model.count, 'point')}")
-        if self.is_stale:
-            mark_stale(page)

@@ -20,8 +20,8 @@ from ..document import Document
 from ..drawing.strokes import pen
 from ..drawing.symbols import class_symbol
 from ..guard import guarded
-from .drawn import paint_page
-from .page import Page, PageCache, text_width
+from .drawn import PagePainter
+from .page import Page, text_width
 from .table_model import PointsModel
 
 LINE = 23
@@ -76,9 +76,7 @@ def _draw_texts(
         elif column.words:
             page.text(left, baseline, page.cache.shortened(text, right - left + PAD), colour=colour)
         else:
-            page.text(
-                right, baseline, text, page.cache.fitting(text, right - left + PAD), colour, align="right"
-            )
+            page.text(right, baseline, text, colour=colour, align="right", room=right - left + PAD)
 
 
 @guarded
@@ -92,7 +90,7 @@ class PointsView(QTableView):
         self.page: Page | None = None
         self.widths: list[float] = []
         self._zoom = 1.0
-        self._cache = PageCache()
+        self._pages = PagePainter(document, self._draw)
         self._sized: object = None
         self._is_refused = False
         """Whether the last entry in a cell was refused."""
@@ -108,7 +106,6 @@ class PointsView(QTableView):
         self.verticalHeader().setMinimumSectionSize(1)
         self.horizontalHeader().setMinimumSectionSize(1)
         self.horizontalHeader().setHighlightSections(False)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
 
     def type_new_point(self) -> None:
         index = self._model.index(self._model.count, X1)
@@ -148,16 +145,7 @@ class PointsView(QTableView):
         """Paints all cells at once. Qt's own painting calls Python a dozen times for each cell."""
         with QPainter(self.viewport()) as painter:
             area, theme = QRectF(self.viewport().rect()), replace(appearance().theme, scale=self._zoom)
-            self.page = paint_page(
-                painter,
-                area,
-                theme,
-                (1, 1),
-                False,
-                self._draw,
-                cache=self._cache,
-                notation=self._document.scene.notation,
-            )
+            self.page = self._pages.paint(painter, area, theme, (1, 1), is_figure=False)
 
     def _draw(self, page: Page) -> None:
         model, theme, zoom = self._model, page.theme, page.zoom
@@ -180,11 +168,8 @@ class PointsView(QTableView):
         draw_lines(page, model, tops, edges, self.is_stale)
         if self.hasFocus() and self.currentIndex().isValid():
             cell = QRectF(self.visualRect(self.currentIndex()))
-            page.painter.setPen(pen(theme.accent, 1.2))
-            page.painter.setBrush(Qt.BrushStyle.NoBrush)
-            page.painter.drawRoundedRect(
-                QRectF(cell.topLeft() / zoom, cell.size() / zoom).adjusted(1, 1, -1, -1), 3, 3
-            )
+            box = QRectF(cell.topLeft() / zoom, cell.size() / zoom)
+            page.outline(box.adjusted(1, 1, -1, -1), pen(theme.accent, 1.2), 3)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._document.hover(self._model.row_at(self.rowAt(round(event.position().y()))))

@@ -4,7 +4,7 @@ import math
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtCore import QRectF, QTimer
 from PySide6.QtGui import QColor
 
 from core.analysis import Analyser
@@ -19,7 +19,7 @@ from ..jobs.latest import is_quick
 from ..theme import faded
 from .chart import Chart
 from .chart_parts import TICK_SIZE, Scale, scale_from_zero
-from .drawn import NARROW, DrawnView
+from .drawn import NARROW, WORKING, DrawnView
 from .page import MARGIN, NOTE, HitRegion, Page, text_width
 from .validation import ValidationControls
 
@@ -37,7 +37,7 @@ class TuningView(DrawnView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.chart = Chart(self)
-        self.controls = ValidationControls(self, document, has_folds=True)
+        self.controls = ValidationControls(self, has_folds=True)
         self._analyser, self._calls = Analyser(), 0
         self._tuning = self.study(tuning, pause_ms=40)
         self._tuning.changed.connect(self._go_on)
@@ -95,7 +95,7 @@ class TuningView(DrawnView):
             return
         template = "{folds}-fold balanced error, %" if answer.is_balanced else "{folds}-fold error, %"
         page.text(MARGIN, 24, template.format(folds=answer.folds), bold=True)
-        note = f"on {answer.training_count:,} training points" if answer.is_complete else "Working…"
+        note = f"on {answer.training_count:,} training points" if answer.is_complete else WORKING
         page.note(page.width - MARGIN, 24, note, "right", "progress")
         bottom = self.controls.top_on(page) - SUMMARY
         area = QRectF(MARGIN - 6, 38, page.width - 2 * MARGIN + 6, bottom - 40)
@@ -116,14 +116,17 @@ class TuningView(DrawnView):
         theme, (means, done), best = page.theme, answer.grid(), answer.best
         box = area.adjusted(max(text_width(brief(each), TICK_SIZE) for each in answer.gamma) + 22, 0, 0, -34)
         width, height = box.width() / len(answer.C), box.height() / len(answer.gamma)
+
+        def tile_at(across: int, up: int) -> QRectF:
+            return QRectF(
+                box.left() + across * width, box.bottom() - (up + 1) * height, width - 1, height - 1
+            )
+
         known = means[np.isfinite(means)]
         least, span = (known.min(), np.ptp(known) or 1.0) if len(known) else (0.0, 1.0)
         size, form = NOTE if width > 42 else TICK_SIZE, ".1f" if width > 34 else ".0f"
         for (across, up), mean in np.ndenumerate(means):
-            cell = answer.C[across], answer.gamma[up]
-            tile = QRectF(
-                box.left() + across * width, box.bottom() - (up + 1) * height, width - 1, height - 1
-            )
+            cell, tile = (answer.C[across], answer.gamma[up]), tile_at(across, up)
             # The square root spends most of the colours on the good cells, which are the ones to compare.
             depth = 0.0 if math.isnan(mean) else 1 - math.sqrt((mean - least) / span)
             strength = (0.05 + 0.9 * depth**2) * (1 if done[across, up] else 0.6)
@@ -149,14 +152,8 @@ class TuningView(DrawnView):
         if not math.isnan(across + up + answer.mean(answer.current)):
             # Settings between the cells get a dashed frame on the nearest.
             dashes = () if across.is_integer() and up.is_integer() else (1.5, 1.5)
-            across, up = round(across), round(up)
-            frame = QRectF(
-                box.left() + across * width, box.bottom() - (up + 1) * height, width - 1, height - 1
-            )
-            page.painter.setBrush(Qt.BrushStyle.NoBrush)
             for stroke in (pen(theme.paper, theme.width(4)), pen(theme.ink, theme.width(2), dashes)):
-                page.painter.setPen(stroke)
-                page.painter.drawRoundedRect(frame, 2, 2)
+                page.outline(tile_at(round(across), round(up)), stroke, 2)
 
     def _draw_curve(self, page: Page, area: QRectF, answer: Tuning) -> None:
         """The error over C at the scene's γ, in a band of one standard error."""

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from core.scene import Scene
@@ -11,19 +10,17 @@ from core.studies.split import fresh_count, is_generated
 from core.text import brief, parse_number
 
 from ..controls.inputs import TextField
-from ..document import Document
-from ..guard import guarded
 from ..widgets import describe, label
+from .drawn import DrawnView
 from .page import MARGIN, Page
 
 SIZE_MEANING = "The share of each class to hold out, such as 30%, or a number of points. 0 for no test set"
 
 
-@guarded
 class ValidationControls(QWidget):
-    def __init__(self, view: QWidget, document: Document, has_folds: bool) -> None:
-        super().__init__(view)
-        self._document = document
+    def __init__(self, view: DrawnView, has_folds: bool) -> None:
+        super().__init__()
+        self._document = document = view.document
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(MARGIN, 4, 10, 8)
         self._row.setSpacing(5)
@@ -42,14 +39,7 @@ class ValidationControls(QWidget):
             lambda: document.test_menu_wanted.emit(more.mapToGlobal(more.rect().bottomLeft()))
         )
         self._row.addWidget(more)
-        view.installEventFilter(self)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """It keeps to the foot of the view, whose layout is for the controls in its corner."""
-        if isinstance(event, QResizeEvent):
-            height = self.sizeHint().height()
-            self.setGeometry(0, event.size().height() - height, event.size().width(), height)
-        return False
+        view.overlay.addWidget(self, 0, 0, Qt.AlignmentFlag.AlignBottom)
 
     def top_on(self, page: Page) -> float:
         """Where the page must end. A figure has no controls."""
