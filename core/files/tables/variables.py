@@ -15,7 +15,8 @@ from .limits import MAX_COLUMNS, MAX_LABELS, check_columns, check_rows
 
 Array = NDArray[Any]
 HEAD_ROWS, SAMPLE_ROWS = 50, 200
-BLOCK_ROWS = 1 << 14
+BLOCK_ROWS = 1 << 15
+"""A block stays in the processor's cache, so that several passes over it cross memory once."""
 TEST_NAME = re.compile(r"test|(?<![a-z]{2})val(?!u)", re.I)
 _PART = re.compile(rf"train|{TEST_NAME.pattern}", re.I)
 _LABEL_NAME = re.compile(r"(?i:[ytd]|labels?|targets?|class(es)?|species|groups?)")
@@ -71,7 +72,6 @@ class ArrayBody(Body):
                 return matrix[:, part]
         values = np.empty((self.length, len(numbers)))
         arrays = [self._numbers(column, columns) for column in numbers]
-        # In blocks that stay in the processor's cache, so that memory is crossed once, not once a column.
         for block in in_blocks(self.length, BLOCK_ROWS):
             for axis, array in enumerate(arrays):
                 values[block, axis] = array[block]
@@ -87,19 +87,29 @@ class ArrayBody(Body):
     def _coded(self, label: int) -> tuple[list[Cell], Indices]:
         """The different labels, and which of them each row has."""
         array = self._columns[label]
-        if array.dtype.kind in "iuf":
+        if (small := _as_bytes(array)) is not None:
             # Small whole numbers, the usual labels, need no sorting.
-            with np.errstate(invalid="ignore"):
-                small = array.astype(np.int8)
-            if (small == array).all():
-                present = [at for at in range(int(small.min()), int(small.max()) + 1) if at in small]
-                ranks = sum((small >= at for at in present[1:]), np.zeros(len(small), np.uint8))
-                return [*map(float, present)], ranks.astype(np.intp)
+            present = [at for at in range(int(small.min()), int(small.max()) + 1) if at in small]
+            ranks = sum((small >= at for at in present[1:]), np.zeros(len(small), np.uint8))
+            return [*map(float, present)], ranks.astype(np.intp)
         distinct, codes = np.unique(array, return_inverse=True)
         return _cells(distinct[: MAX_LABELS + 1]), codes.clip(max=MAX_LABELS)
 
     def _rows(self, rows: slice) -> list[list[Cell]]:
         return [list(cells) for cells in zip(*(_cells(each[rows]) for each in self._columns), strict=True)]
+
+
+def _as_bytes(array: Array) -> NDArray[np.int8] | None:
+    """None unless every entry is a whole number from −128 to 127."""
+    if array.dtype.kind not in "iuf":
+        return None
+    small = np.empty(len(array), np.int8)
+    with np.errstate(invalid="ignore"):
+        for block in in_blocks(len(array), BLOCK_ROWS):
+            small[block] = entries = np.ascontiguousarray(array[block])
+            if (small[block] != entries).any():
+                return None
+    return small
 
 
 def _cells(array: Array) -> list[Cell]:
