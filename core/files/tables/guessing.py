@@ -34,6 +34,7 @@ _SPLIT_NAME = re.compile(r"(?i:split|set|subset|partition|k?fold|(is.?)?train(in
 _SPLIT_VALUE = re.compile(r"(?i:train(ing)?|test(ing)?|val(id(ation)?)?|dev|eval|hold.?out)")
 _COORDINATE_NAME = re.compile(r"y|x_?[12₁₂]?|X[12]")
 _INPUT_NAME = re.compile(r"[xX]_?[\d₁₂]+")
+_WITH_UNIT = re.compile(r"[$€£¥] ?-?\d[\d.,]*|-?\d[\d.,]* ?([%$€£¥]|°[CF]?|(?!st|nd|rd|th)[^\W\d]{1,4})")
 _RESULT_NAME = re.compile(r"α|ξ|.*\(x\)")
 
 Choice = tuple[int | None, int | None, int | None]
@@ -55,6 +56,8 @@ class ColumnProfile:
     is_split: bool
     """It divides the rows into sets for training and testing."""
     is_boolean: bool
+    has_units: bool
+    """Most cells are numbers with a unit, a percent sign or a currency sign."""
 
     @classmethod
     def of(cls, name: str, cells: Sequence[Cell]) -> "ColumnProfile":
@@ -70,8 +73,10 @@ class ColumnProfile:
             _SPLIT_NAME.fullmatch(name) is not None or all(map(_SPLIT_VALUE.fullmatch, distinct))
         )
         is_boolean = bool(distinct) and None not in map(truth_value, distinct)
-        counts = len(classes), len(distinct)
-        return cls(name, is_numeric(cells), *counts, whole, counts_up, has_long_codes, is_split, is_boolean)
+        numeric = is_numeric(cells)
+        has_units = not numeric and 2 * sum(map(bool, map(_WITH_UNIT.fullmatch, classes))) > len(classes)
+        traits = whole, counts_up, has_long_codes, is_split, is_boolean, has_units
+        return cls(name, numeric, len(classes), len(distinct), *traits)
 
     @property
     def is_identifier(self) -> bool:
