@@ -14,7 +14,6 @@ from ..result import Result
 from ..scene import Scene
 from ..text import counted
 from .tables import csv_text
-from .tables.writing import libsvm_text
 
 CSV_ENCODING = "utf-8-sig"
 """Without the byte-order mark, Excel misreads Greek letters."""
@@ -27,10 +26,6 @@ def points_csv(scene: Scene, result: Result) -> str:
     return csv_text(
         scene.data, _columns(scene.data, result, scene.notation.text), result.classifier.predict(scene.data.X)
     )
-
-
-def points_libsvm(scene: Scene) -> str:
-    return libsvm_text(scene.data)
 
 
 def _columns(data: Dataset, result: Result, shown: Callable[[str], str]) -> dict[str, Floats]:

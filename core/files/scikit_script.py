@@ -2,16 +2,11 @@
 
 import textwrap
 
-from ..methods.scikit import ScikitModel, labels_in_script
+from ..methods.scikit import labels_in_script
 from ..scene import Scene
 from .script import wrapped
 
 MOST_POINTS = 20_000
-
-
-def scikit_model_of(scene: Scene) -> ScikitModel | None:
-    method = scene.definition
-    return method.scikit_model(method.resolve(scene.method_settings, scene.data), scene.data)
 
 
 def scikit_script(scene: Scene) -> str:
@@ -21,7 +16,8 @@ def scikit_script(scene: Scene) -> str:
         raise ValueError("A script for scikit-learn needs points of two classes.")
     if len(data) > MOST_POINTS:
         raise ValueError(f"A script holds at most {MOST_POINTS:,} points. Export these as CSV instead.")
-    if not (model := scikit_model_of(scene)):
+    method = scene.definition
+    if not (model := method.scikit_model(method.resolve(scene.method_settings, data), data)):
         raise ValueError(f"scikit-learn has nothing that matches “{scene.description}”.")
     imports = (
         model.imports.splitlines() + ["from sklearn.preprocessing import StandardScaler"] * model.standardise

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from core.analysis import analyse
-from core.files.exports import CSV_ENCODING, points_csv, points_libsvm
+from core.files.exports import CSV_ENCODING, points_csv
 from core.files.script import needs_saved_scene, python_script
-from core.files.tables import clipboard_text
+from core.files.tables.writing import clipboard_text, libsvm_text
 from core.result import Result
 from core.scene import Scene
 
@@ -17,7 +17,7 @@ def write_csv(scene: Scene, result: Result | None, path: Path) -> None:
 
 
 def write_libsvm(scene: Scene, path: Path) -> None:
-    write_bytes(scene, points_libsvm(scene).encode(), path)
+    write_bytes(scene, libsvm_text(scene.data).encode(), path)
 
 
 def cells(scene: Scene) -> str:

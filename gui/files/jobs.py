@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from core.files.scenes import Contents, read_contents, write_atomically, write_contents
+from core.files.atomic import write_atomically
+from core.files.scenes import Contents, read_contents, write_contents
 from core.scene import Scene
 
 from ..draft import Origin

@@ -5,8 +5,7 @@ import pytest
 
 from core.annotations import Arrow, Label, PointLabel, Stroke, bounds_to_show, distance_to_path
 from core.dataset import Dataset
-from core.files.scenes import Contents
-from core.files.scenes.document import dumps, loads
+from core.files.scenes import Contents, dumps, loads
 from core.generators import Gaussian, sample
 from core.scene import Scene
 

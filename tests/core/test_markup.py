@@ -7,8 +7,7 @@ from core import markup
 from core.analysis import analyse
 from core.dataset import Dataset
 from core.files.exports import points_csv
-from core.files.scenes import Contents, Lesson, Slide
-from core.files.scenes.document import dumps, loads
+from core.files.scenes import Contents, Lesson, Slide, dumps, loads
 from core.lesson_edits import with_class_renamed_everywhere
 from core.scene import Scene
 

@@ -9,8 +9,7 @@ import pytest
 from core.analysis import analyse
 from core.cli.fit import add_fit_arguments, run_fit
 from core.dataset import Dataset
-from core.files.scenes import Contents
-from core.files.scenes.document import dumps, loads
+from core.files.scenes import Contents, dumps, loads
 from core.markup import terms_of
 from core.notation import DEFAULT, PRESETS, Notation, by_margin, naming, parse_symbol, phrase
 from core.scene import Scene

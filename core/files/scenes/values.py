@@ -51,8 +51,8 @@ def encoded(value: Any, kind: Any, blocks: BlockWriter) -> Any:
     if kind is DataTable:
         return blocks.add_table(value)
     if kind is Dataset:
-        stored = StoredDataset(tuple(blocks.add(value)), value.class_names, value.positive, value.axis_names)
-        entries = encoded(replace(stored, class_markup=value.class_markup), StoredDataset, blocks)
+        names = value.class_names, value.positive, value.axis_names, value.class_markup
+        entries = encoded(StoredDataset(tuple(blocks.add(value)), *names), StoredDataset, blocks)
         return {key: entry for key, entry in entries.items() if key != "class_markup" or entry}
     if choices := _choices(kind):
         if len(choices) == 1:
@@ -90,11 +90,9 @@ def decoded(value: Any, kind: Any, blocks: BlockReader, where: str) -> Any:
         _expect(type(value) is int and 0 <= value < len(blocks.tables), "the index of a table", value, where)
         return blocks.tables[value]
     if kind is Dataset:
-        stored = decoded(value, StoredDataset, blocks, where)
+        entries = dict(vars(decoded(value, StoredDataset, blocks, where)))
         with _at(where):
-            names = {"class_names": stored.class_names, "axis_names": stored.axis_names}
-            names["class_markup"] = stored.class_markup
-            return check(replace(blocks.points(stored.blocks), positive=stored.positive, **names))
+            return check(replace(blocks.points(entries.pop("blocks")), **entries))
     if is_dataclass(kind):
         return _instance(value, kind, blocks, where)
     if (container := get_origin(kind)) in (tuple, frozenset):

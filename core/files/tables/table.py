@@ -156,7 +156,7 @@ class Table:
         missing = f"Left out {counted(left_out, 'row')} with a missing value." if left_out else ""
         axis_names = self.column_names[x], self.column_names[y]
         with_units = [each.name for at, each in enumerate(self._profiles) if each.has_units and at != label]
-        units = f"Numbers with a unit are not read: remove it to use {listed(with_units)}." if with_units else ""
+        units = f"Remove the units to read {listed(with_units)} as numbers." if with_units else ""
         note = " ".join(filter(None, [missing, units, _similar_names_note(kept), self.body.note, self.note]))
         return Points(X, labels, tuple(kept), axis_names, left_out, note, self.column_names[label])
 

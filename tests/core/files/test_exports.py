@@ -11,9 +11,10 @@ from sklearn.svm import SVC
 
 import core
 from core import Contents, Dataset, Gaussian, Polynomial, Rbf, Scene, analyse, presets, write_contents
-from core.files.exports import points_csv, points_libsvm
+from core.files.exports import points_csv
 from core.files.script import needs_saved_scene, python_script
 from core.files.tables import clipboard_text, open_text
+from core.files.tables.writing import libsvm_text
 from core.methods import METHODS
 
 from .scenes import edited_run
@@ -81,7 +82,7 @@ def test_copied_cells_hold_no_formula():
 
 def test_scikit_learn_reads_the_libsvm_text():
     scene = replace(TWO, data=replace(TWO.data, positive=0))
-    X, y = load_svmlight_file(io.BytesIO(points_libsvm(scene).encode()))
+    X, y = load_svmlight_file(io.BytesIO(libsvm_text(scene.data).encode()))
     assert np.array_equal(X.toarray(), scene.data.X)
     assert np.array_equal(y, scene.data.signs())
 

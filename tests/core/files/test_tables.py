@@ -166,7 +166,7 @@ def test_rows_with_a_missing_chosen_value_are_counted(read):
 @pytest.mark.parametrize("cell", ["{x} cm", "{x}kg", "${x}", "{x} €", "{x}%"])
 def test_a_column_that_is_passed_over_for_its_units_is_named(read, cell):
     points = read(text("{i}," + cell + ",{y},{c},1st", "id,a,b,kind,place\n"))
-    assert points.note == "Numbers with a unit are not read: remove it to use “a”."
+    assert points.note == "Remove the units to read “a” as numbers."
 
 
 def test_a_broken_first_row_does_not_pass_silently_for_a_title(read):

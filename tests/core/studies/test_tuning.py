@@ -26,7 +26,7 @@ from core import (
     fit_svm,
     presets,
 )
-from core.files.scenes.document import dumps, loads
+from core.files.scenes import dumps, loads
 from core.methods.svm.fast.matrix_path import MatrixPath
 from core.samples import with_new_sample
 from core.studies import path_over_c, scoreboard, split_of
