@@ -8,6 +8,7 @@ from core.arrays import Indices
 from core.dataset import Dataset
 
 from ..document import Document
+from ..widgets import as_caption
 from .table import Command, CommandTable
 
 ON_SELECTION = ("relabel", "label_point", "delete", "present_next")
@@ -31,10 +32,9 @@ def add_commands(table: CommandTable, document: Document) -> None:
             document.hover(row)
 
     def name_history() -> None:
-        table.actions["undo"].setText(
-            f"Undo {document.scene.notation.text(document.history.undoText())}".strip()
-        )
-        table.actions["redo"].setText(f"Redo {document.history.redoText()}".strip())
+        history, shown = document.history, document.scene.notation.text
+        table.actions["undo"].setText(as_caption(f"Undo {shown(history.undoText())}".strip()))
+        table.actions["redo"].setText(as_caption(f"Redo {shown(history.redoText())}".strip()))
 
     table.add(
         "Edit",

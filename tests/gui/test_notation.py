@@ -158,3 +158,9 @@ def test_the_dialog_changes_a_whole_lesson_in_one_undo_step(user):
     user.settle()
     assert user.scene.notation == DEFAULT and user.readout("width") == "4.000"
     assert not [text for text in shown_texts(user) if "w₀" in text]
+
+    user.begin_with(replace(scene, notation=UNUSUAL))
+    user.document.edit("Change ρ & b", lambda scene: scene.with_rule(rate=0.5))
+    user.command("undo")
+    user.window.commands.menu("Edit").aboutToShow.emit()
+    assert user.window.commands.actions["redo"].text() == f"Redo Change {UNUSUAL.rate} && θ₀"
