@@ -10,7 +10,7 @@ from .appearance import appearance
 from .banner import Banner
 from .canvas.panels import Panels
 from .canvas.touch import LongPressGuard
-from .commands import editing, help, launcher, methods, notation, panels, points, query, table_view, view
+from .commands import editing, help, methods, notation, panels, points, table_view, view
 from .commands.table import Command, CommandTable
 from .controls import generators
 from .controls.column import Column
@@ -64,11 +64,10 @@ class Window(QMainWindow):
         self.toolbar = Toolbar(self.commands, self.plane)
         self.addToolBar(self.toolbar)
         self._add_files()
-        query.add_commands(self.commands, self.plane)
+        points.add_query_commands(self.commands, self.plane)
         self._add_lessons()
         self.commands.add("File", Command("quit", "Quit", self.close, ("Ctrl+Q",)))
         help.add_commands(self.commands, self, document)
-        launcher.add_commands(self.commands, document)
 
         for signal in (
             document.reconfigured,

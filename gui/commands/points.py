@@ -1,20 +1,22 @@
-"""The Points menu: tools, examples and classes."""
+"""The Points menu: tools, annotations, samples, classes and the query point."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QInputDialog
 
 from core.arrays import MAX_CLASSES
+from core.samples import OVERLAID, can_sample, with_new_sample
 from core.scene import Scene
 
 from ..canvas.plane import Plane
 from ..canvas.state import Tool
 from ..controls.generators import add_gaussian
-from . import annotations, samples
+from ..document import Document
 from .class_name import ClassNameDialog
 from .table import Command, CommandTable
+from .view import layer_command
 
 POINT_TOOLS: dict[Tool, tuple[str, str, str]] = {
     "points": ("Points", "A", "Click adds a point, right-click adds the other class, drag moves."),
@@ -23,28 +25,33 @@ POINT_TOOLS: dict[Tool, tuple[str, str, str]] = {
     "gaussian": ("Gaussian", "G", "Drag to draw a new Gaussian, or drag its handles."),
 }
 """Each tool's name, key and hint."""
-TOOLS = POINT_TOOLS | annotations.ANNOTATION_TOOLS
+ANNOTATION_TOOLS: dict[Tool, tuple[str, str, str]] = {
+    "label": ("Label", "Shift+T", "Click a point or any place, and type. Esc ends the tool."),
+    "arrow": ("Arrow", "Shift+A", "Drag from the tail to the tip. Esc ends the tool."),
+    "pen": ("Pen", "Shift+D", "Drag to draw. Right-click a line to delete it. Esc ends the tool."),
+}
+"""These have no button on the toolbar, and each is switched off by its own key."""
+TOOLS = POINT_TOOLS | ANNOTATION_TOOLS
 
-EXAMPLES = "Points/Examples"
+ANNOTATE, EXAMPLES, TEST_SET = "Points/Annotate", "Points/Examples", "Points/Test set"
 
 
 def add_commands(table: CommandTable, plane: Plane) -> None:
     document, state = plane.document, plane.state
 
-    def is_active(tool: Tool) -> bool:
-        return state.tool == tool
+    def tool_command(tool: Tool) -> Command:
+        def choose() -> None:
+            plane.set_tool("points" if tool == state.tool and tool in ANNOTATION_TOOLS else tool)
+
+        name, key, hint = TOOLS[tool]
+        return Command(f"tool_{tool}", name, choose, (key,), hint, lambda: state.tool == tool)
 
     def toggle_snap() -> None:
         document.adjust(lambda scene: scene.with_view(snap=not scene.view.snap))
 
     table.add(
         "Points",
-        *(
-            Command(
-                f"tool_{tool}", name, partial(plane.set_tool, tool), (key,), hint, partial(is_active, tool)
-            )
-            for tool, (name, key, hint) in POINT_TOOLS.items()
-        ),
+        *map(tool_command, POINT_TOOLS),
         Command(
             "snap",
             "Snap to the grid",
@@ -54,13 +61,100 @@ def add_commands(table: CommandTable, plane: Plane) -> None:
             lambda: state.snap,
         ),
     )
-    annotations.add_commands(table, plane)
+    table.add(ANNOTATE, *map(tool_command, ANNOTATION_TOOLS))
+    table.add(
+        ANNOTATE,
+        Command(
+            "label_point",
+            "Label the point…",
+            lambda: plane.annotator.label_point(int(document.selection[0])),
+            ("F2",),
+            "A label that follows the selected point",
+            enabled=lambda: len(document.selection) == 1,
+        ),
+        Command(
+            "clear_annotations",
+            "Delete all labels, arrows and pen lines",
+            lambda: document.edit("Delete all annotations", lambda scene: replace(scene, annotations=())),
+            ("Shift+Del", "Shift+Backspace"),
+            enabled=lambda: document.scene.annotations,
+        ),
+    )
     table.menu("Points").addSeparator()
     # Here for its place in the menu. gui/files fills it.
     table.menu(EXAMPLES)
     table.extend("Points", Command("add_gaussian", "Add a Gaussian", lambda: add_gaussian(document)))
-    samples.add_commands(table, document)
+    _add_sample_commands(table, document)
     _add_class_commands(table, plane)
+
+
+def add_query_commands(table: CommandTable, plane: Plane) -> None:
+    document, state = plane.document, plane.state
+
+    def place() -> None:
+        """At the keyboard's cursor, or else under the pointer, or else in the middle."""
+        under = next((each for each in plane.window().findChildren(Plane) if each.underMouse()), None)
+        pixel = under.mapFromGlobal(QCursor.pos()) if under else plane.rect().center()
+        under_pointer = state.rounded_position(state.viewport.place((pixel.x(), pixel.y())))
+        x1, x2 = (under_pointer if plane.keys.cursor is None else plane.keys.cursor).tolist()
+        document.edit("Place the query point", lambda scene: scene.with_view(query=(x1, x2), panel="query"))
+
+    def remove() -> None:
+        document.edit("Remove the query point", lambda scene: scene.with_view(query=None))
+
+    table.add(
+        "Points",
+        Command("query", "Place a query point", place, ("Q",), "Classify a point without training on it"),
+        Command(
+            "remove_query",
+            "Remove the query point",
+            remove,
+            ("Shift+Q",),
+            enabled=lambda: document.scene.view.query,
+        ),
+    )
+
+
+def _add_sample_commands(table: CommandTable, document: Document) -> None:
+    table.add(
+        "Points",
+        Command(
+            "new_sample",
+            "Draw a new sample",
+            lambda: document.edit("Draw a new sample", with_new_sample),
+            ("Y",),
+            "New points from all the generators. Points placed by hand stay",
+            enabled=lambda: can_sample(document.scene),
+        ),
+        replace(
+            layer_command(document, "samples"),
+            key="show_samples",
+            text=f"Overlay {OVERLAID} samples",
+            shortcuts=("Shift+Y",),
+            tip="The boundary on other samples from the generators, or on bootstrap samples of the points",
+        ),
+    )
+    document.test_menu_wanted.connect(lambda place: table.menu(TEST_SET).popup(place))
+    table.add(
+        TEST_SET,
+        replace(
+            layer_command(document, "test"),
+            key="show_test",
+            text="Show it on the plane",
+            tip="Mark the points that the test error counts",
+        ),
+        Command(
+            "remove_test_file",
+            "Stop using the test file",
+            lambda: document.edit("Remove the test file", _without_test_file),
+            enabled=lambda: document.scene.validation.test_points is not None,
+        ),
+    )
+
+
+def _without_test_file(scene: Scene) -> Scene:
+    source = scene.source and replace(scene.source, test=None)
+    return replace(scene, validation=scene.validation.for_new_data(), source=source)
 
 
 def _add_class_commands(table: CommandTable, plane: Plane) -> None:
@@ -73,22 +167,19 @@ def _add_class_commands(table: CommandTable, plane: Plane) -> None:
         document.edit("Add a class", Scene.with_new_class)
         document.activate_class(count() - 1)
 
-    def ask(title: str, old: str, change: Callable[[Scene, str], Scene]) -> None:
-        dialog = QInputDialog(plane)
+    def rename_axis(axis: int) -> None:
+        def rename(name: str) -> None:
+            document.edit(title, lambda scene: scene.with_data(scene.data.with_axis_name(axis, name)))
+
+        title, dialog = "Rename the axis", QInputDialog(plane)
         dialog.setWindowTitle(title)
         dialog.setLabelText("Name")
-        dialog.setTextValue(old)
-        dialog.textValueSelected.connect(lambda text: document.edit(title, lambda scene: change(scene, text)))
+        dialog.setTextValue(document.scene.data.axis_names[axis])
+        dialog.textValueSelected.connect(rename)
         dialog.finished.connect(dialog.deleteLater)
         # Qt's own width leaves no room for the title.
         dialog.resize(420, dialog.sizeHint().height())
         dialog.open()
-
-    def rename_axis(axis: int) -> None:
-        old = document.scene.data.axis_names[axis]
-        ask(
-            "Rename the axis", old, lambda scene, name: scene.with_data(scene.data.with_axis_name(axis, name))
-        )
 
     def swap_signs(scene: Scene) -> Scene:
         return scene.with_data(replace(scene.data, positive=1 - scene.data.positive))

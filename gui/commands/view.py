@@ -8,6 +8,7 @@ from core.view import LAYERS
 
 from ..appearance import SYSTEM, appearance
 from ..canvas.state import CanvasState
+from ..document import Document
 from ..theme import THEMES
 from ..views import VIEWS
 from ..views.base import ViewSpec
@@ -27,6 +28,17 @@ LAYER_KEYS = {
 }
 
 
+def layer_command(document: Document, layer: str) -> Command:
+    def is_shown() -> bool:
+        return layer in document.scene.view.layers
+
+    def toggle() -> None:
+        document.adjust(lambda scene: scene.showing(layer, not is_shown()))
+
+    keys = (LAYER_KEYS[layer],) if layer in LAYER_KEYS else ()
+    return Command(f"layer_{layer}", LAYERS[layer], toggle, keys, checked=is_shown)
+
+
 def add_commands(table: CommandTable, state: CanvasState, workspace: Workspace) -> None:
     document = state.document
 
@@ -35,12 +47,6 @@ def add_commands(table: CommandTable, state: CanvasState, workspace: Workspace) 
 
     def toggle_equal_axes(scene: Scene) -> Scene:
         return replace(scene, view=scene.view.around(scene.data.X, not scene.view.equal_axes))
-
-    def is_shown(layer: str) -> bool:
-        return layer in document.scene.view.layers
-
-    def toggle_layer(layer: str) -> None:
-        document.adjust(lambda scene: scene.showing(layer, not is_shown(layer)))
 
     def view_command(spec: ViewSpec) -> Command:
         return Command(
@@ -99,19 +105,7 @@ def add_commands(table: CommandTable, state: CanvasState, workspace: Workspace) 
         ),
     )
     table.menu("View").addSeparator()
-    table.add(
-        "View/Layers",
-        *(
-            Command(
-                f"layer_{layer}",
-                name,
-                partial(toggle_layer, layer),
-                (LAYER_KEYS[layer],) if layer in LAYER_KEYS else (),
-                checked=partial(is_shown, layer),
-            )
-            for layer, name in LAYERS.items()
-        ),
-    )
+    table.add("View/Layers", *(layer_command(document, layer) for layer in LAYERS))
     table.add("View/Linked views", *map(view_command, VIEWS))
     table.add(
         "View/Linked views",

@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from core.presets import PRESETS
 
-from ..commands.points import EXAMPLES
-from ..commands.samples import TEST_SET
+from ..commands.points import EXAMPLES, TEST_SET
 from ..commands.table import Command, CommandTable
 from ..document import Document
 from ..widgets import as_caption

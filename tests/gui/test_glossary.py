@@ -29,10 +29,10 @@ def test_a_symbol_is_found_as_it_is_written_or_spoken(words, first):
 def test_help_has_a_glossary_that_typing_filters(user):
     user.key("Shift+F1")
     glossary = dialog(user)
-    assert all(term.meaning in glossary.page.toPlainText() for term in Term)
+    assert all(term.meaning in glossary.browser.toPlainText() for term in Term)
     QTest.keyClicks(glossary.focusWidget(), "hinge")
     QTest.keyClick(glossary.focusWidget(), Qt.Key.Key_Return)
-    text = glossary.page.toPlainText()
+    text = glossary.browser.toPlainText()
     assert glossary.isVisible() and Term.HINGE.meaning in text and Term.EPOCH.meaning not in text
     glossary.reject()
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QTextDocument, QTextOption
 from PySide6.QtWidgets import QTextBrowser
 
-from gui.commands.keys import KeysDialog
+from gui.commands.help import KeysDialog
 from gui.commands.table import MENUS
 from gui.launcher import has_launcher
 from gui.widgets import as_tooltip
