@@ -71,6 +71,17 @@ def test_missing_and_infinite_values_in_an_array(tmp_path):
         read_points(tmp_path / "a.npy")
 
 
+@pytest.mark.parametrize(("x", "y"), [(0, 1), (1, 2), (2, 1), (0, 2), (2, 3), (3, 4)])
+@pytest.mark.parametrize("last", [1, 1.5, 300])
+def test_any_two_columns_of_the_matrices_and_a_label_in_a_late_block(tmp_path, monkeypatch, x, y, last):
+    monkeypatch.setattr("core.files.tables.variables.BLOCK_ROWS", 8)
+    table, labels = np.random.default_rng(0).normal(size=(30, 5)), np.append(Y[:-1], last)
+    np.savez(tmp_path / "a.npz", A=table[:, :3], B=np.asfortranarray(table[:, 3:]), y=labels)
+    points = read_points(tmp_path / "a.npz", x=x, y=y)
+    assert np.array_equal(points.X, table[:, [x, y]])
+    assert np.array_equal(np.array(points.class_names, float)[points.y], labels)
+
+
 def test_arff_agrees_with_scipy_and_reads_what_scipy_cannot(tmp_path):
     head = "% About\n@RELATION r\n\n@attribute 'leg length' real\n@attribute v numeric\n"
     rows = [f"{u},{v},{label}" for (u, v), label in zip(X, Y, strict=True)]
