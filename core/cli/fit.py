@@ -11,7 +11,8 @@ from ..analysis import Analyser
 from ..classifiers import ArgmaxClassifier, BinaryClassifier, Line
 from ..dataset import Dataset
 from ..files.tables.matching import with_test_file
-from ..methods.stepped import RunState, learner_of
+from ..methods import learner_of
+from ..methods.stepped import RunState
 from ..methods.stepped.method import rule_summary
 from ..methods.svm import SvmFit
 from ..methods.svm.method import Pair, SvmDetail, rows_of
@@ -128,7 +129,7 @@ def _predictions(scene: Scene, result: Result, points: list[list[float]]) -> lis
 def _not_converged(scene: Scene, result: Result) -> str:
     """What to say of a run that has not converged, or nothing."""
     if (run := result.detail_as(RunState)) and run.status in ("running", "circling"):
-        return learner_of(scene.definition).not_converged(run)
+        return learner_of(scene.method).not_converged(run)
     if (state := result.detail_as(SvmRunState)) and state.status == "running":
         return (
             f"The run has not converged after {counted(state.step, 'step')}. "

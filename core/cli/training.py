@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 from ..analysis import Analyser
 from ..files.scenes import is_scene_file
-from ..methods.stepped import RunState, Trainer, learner_of, trainer_in
+from ..methods import learner_of
+from ..methods.stepped import RunState, Trainer, trainer_in
 from ..methods.stepped.run import MAX_STEP
 from ..methods.svm.run_state import SvmRunState
 from ..scene import Scene
@@ -27,7 +28,7 @@ def as_far_as_fit(scene: Scene, arguments: Namespace, analyser: Analyser | None 
     """The scene at the step at which `fit` stops. `analyser` keeps the checkpoints on the way."""
     analyser = analyser or Analyser()
     if scene.is_stepped and must_converge(arguments):
-        return _run_to_convergence(scene, trainer_in(analyser.memory, learner_of(scene.definition)))
+        return _run_to_convergence(scene, trainer_in(analyser.memory, learner_of(scene.method)))
     if scene.has_stepped_solver and must_converge(arguments):
         return _run_solver_to_end(scene, analyser)
     return scene
@@ -45,7 +46,7 @@ def _run_solver_to_end(scene: Scene, analyser: Analyser) -> Scene:
 
 def _run_to_convergence(scene: Scene, trainer: Trainer) -> Scene:
     """The scene at the end of an epoch by which its run has ended, or at which the time ran out."""
-    epoch, learner = scene.run.rule.steps_per_epoch(scene.data), learner_of(scene.definition)
+    epoch, learner = scene.run.rule.steps_per_epoch(scene.data), learner_of(scene.method)
     last = (learner.most_epochs or MAX_STEP // epoch) * epoch
     deadline = time.thread_time() + MOST_SECONDS
     for step, state in _stages(scene, trainer, epoch, last, "step {step:,}, errors {errors:,}"):
@@ -65,7 +66,7 @@ def _run_to_convergence(scene: Scene, trainer: Trainer) -> Scene:
 
 def run_to_its_step(scene: Scene, analyser: Analyser) -> None:
     """Leaves the checkpoints of the run in `analyser`."""
-    trainer = trainer_in(analyser.memory, learner_of(scene.definition))
+    trainer = trainer_in(analyser.memory, learner_of(scene.method))
     for _, state in _stages(scene, trainer, 64, scene.run.step, "step {step:,} of {last:,}"):
         if state.status == "diverged":
             break

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from ..methods import learner_of
 from ..methods.base import Memory
-from ..methods.stepped import RunState, learner_of, trainer_in
+from ..methods.stepped import RunState, trainer_in
 from ..methods.svm.method import optimum_in
 from ..notation import by_margin, phrase
 from ..result import Result
@@ -58,7 +59,7 @@ def with_fractions(scene: Scene, result: Result, memory: Memory) -> Result:
 
 def _exact_answer(scene: Scene, result: Result, memory: Memory) -> ExactSvm | ExactRun:
     if state := result.detail_as(RunState):
-        trainer = trainer_in(memory, learner_of(scene.definition))
+        trainer = trainer_in(memory, learner_of(scene.method))
         return exact_run(scene.run, scene.data, state, trainer, memory.get(Replay))
     if not (svm := optimum_in(result)):
         raise NotExact("Fractions are shown only for the SVM's optimum, Widrow-Hoff and the perceptron.")

@@ -11,9 +11,7 @@ import numpy as np
 
 from ..dataset import Dataset
 from ..methods.least_squares import discriminant_classes
-from ..methods.perceptron import rule as perceptron
-from ..methods.stepped import Rule, Run, RunState, Trainer, Update
-from ..methods.stepped.run import undone
+from ..methods.stepped import Learner, Rule, Run, RunState, Trainer, Update
 from .rational import (
     MOST_DIGITS_ON_THE_WAY,
     NotExact,
@@ -60,12 +58,14 @@ class Replay:
                 raise NotExact("Decimals are shown, because the run had no points at one of its steps.")
             old = self._updates[-1].new if done else typed(update.old)
             before = self._updates[-1].old if done else old
-            self._updates.append(_repeated(update, old, old - before, _points_at(run, data, done)))
+            self._updates.append(
+                _repeated(trainer.learner, update, old, old - before, run.points_at(done, data))
+            )
         return self._updates[:steps]
 
 
 def exact_run(run: Run, data: Dataset, state: RunState, trainer: Trainer, replay: Replay) -> ExactRun:
-    points, rule = _points_at(run, data, state.step), state.rule
+    points, rule = run.points_at(state.step, data), state.rule
     X, Y = _inputs(points, rule), _teachers(points, rule)
     updates = replay.updates(run, data, state.step, trainer)
     weights = _with_bias(updates[-1].new if updates else typed(state.weights), rule)
@@ -74,13 +74,15 @@ def exact_run(run: Run, data: Dataset, state: RunState, trainer: Trainer, replay
     if last and last.sample and state.last and state.last.sample:
         last = replace(last, sample=replace(last.sample, row=state.last.sample.row))
     f = X @ weights.T
-    if not rule.is_least_squares:
-        return ExactRun(weights, last, Fraction(np.sum(_errors(f, Y, rule) * f)), Fraction(0))
+    if not state.quadratic:
+        return ExactRun(weights, last, Fraction(np.sum(_errors(trainer.learner, f, Y) * f)), Fraction(0))
     best = np.column_stack([solve(X.T @ X, X.T @ y, np.zeros(3, object)) for y in Y.T])
     return ExactRun(weights, last, np.sum((f - Y) ** 2) / 2, np.sum((X @ best - Y) ** 2) / 2)
 
 
-def _repeated(update: Update, old: Rationals, last_change: Rationals, data: Dataset) -> Update:
+def _repeated(
+    learner: type[Learner], update: Update, old: Rationals, last_change: Rationals, data: Dataset
+) -> Update:
     rule, sample = update.rule, update.sample
     if rule.schedule == "decaying" or rule.is_annealed:
         raise NotExact("Decimals are shown, because fractions need a fixed rate.")
@@ -88,7 +90,7 @@ def _repeated(update: Update, old: Rationals, last_change: Rationals, data: Data
     X = typed([sample.x]) if sample else _inputs(data, rule)
     Y = typed([sample.teacher]) if sample else _teachers(data, rule)
     f = X @ old.T
-    e = _errors(f, Y, rule)
+    e = _errors(learner, f, Y)
     gradient = e.T @ X
     rate: Any  # A Fraction, in the place of the update's float.
     if sample and rule.schedule == "normalised":
@@ -108,8 +110,9 @@ def _repeated(update: Update, old: Rationals, last_change: Rationals, data: Data
     return replace(exact, momentum=momentum) if rule.mu else exact
 
 
-def _errors(f: Rationals, Y: Rationals, rule: Rule) -> Rationals:
-    return f - Y if rule.is_least_squares else typed(perceptron.errors(f, Y, 0))
+def _errors(learner: type[Learner], f: Rationals, Y: Rationals) -> Rationals:
+    """A learner may give 0 and ±1 as floats."""
+    return np.asarray(np.frompyfunc(Fraction, 1, 1)(learner.errors(f, Y)))
 
 
 def _with_bias(weights: Rationals, rule: Rule) -> Rationals:
@@ -126,7 +129,3 @@ def _inputs(data: Dataset, rule: Rule) -> Rationals:
 def _teachers(data: Dataset, rule: Rule) -> Rationals:
     low, high = rule.signals
     return typed(np.where(data.y[:, np.newaxis] == discriminant_classes(data), high, low))
-
-
-def _points_at(run: Run, data: Dataset, step: int) -> Dataset:
-    return undone([edit for change in run.log[run.changes_by(step) :] for edit in change.edits], data)

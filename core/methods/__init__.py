@@ -4,8 +4,11 @@
 from dataclasses import fields, make_dataclass
 from typing import Any
 
+from ..arrays import check_choice
 from ..settings import Settings, declarations, declare
 from .base import Method
+from .stepped import Learner
+from .stepped.method import SteppedMethod
 
 # One line for each method, in the order of the menu.
 from .svm.method import SVM
@@ -17,6 +20,13 @@ from .bayes import BAYES
 from .own_line import OWN_LINE
 
 METHODS: dict[str, Method[Any]] = {each.key: each for each in [*vars().values()] if isinstance(each, Method)}
+
+
+def learner_of(key: str) -> type[Learner]:
+    """That of the stepped method with this key."""
+    learners = {each.key: each.learner for each in METHODS.values() if isinstance(each, SteppedMethod)}
+    check_choice(key, "The learner", learners)
+    return learners[key]
 
 
 def _all_settings() -> type[Settings]:

@@ -11,9 +11,8 @@ from ..arrays import Floats, Indices
 from ..dataset import Dataset
 from ..progress import report
 
-# What rounding may have done to a coordinate, relative to its size, and to the factorisation.
+# What rounding may have done to a coordinate, relative to its size.
 COORDINATE_NOISE = 2 * np.finfo(float).eps
-FACTOR_NOISE = 1e-13
 SMALLEST_SIZE = 1e-60
 CHUNK = 8192
 # A direction that curves this much less than the steepest one is flat, but for rounding.
@@ -124,31 +123,3 @@ class QrSummary:
         """(3, 3) a matrix with rootᵀ·root = X̃ᵀX̃, for the inputs x̃ = (bias, (x − mean) / scale)."""
         ones = self.R[:3, :1]
         return np.hstack([ones * bias, (self.R[:3, 1:3] + ones * (self.anchor - mean)) / scale])
-
-    def solve(self, bias: bool, signals: tuple[float, float]) -> tuple[QuadraticCost, int]:
-        """J as a function of the weights, and the rank of X̃.
-
-        Where many weights fit equally well, as on collinear points, the optimum has the shortest w.
-        """
-        low, high = signals
-        root = self.root(bias)
-        targets = low * self.R[:, :1] + (high - low) * self.R[:, 3:]
-        # The first row of R holds the means. With a bias, b fits that row exactly and w fits the others.
-        first = int(bias)
-        inputs = root[first:, 1:]
-        w, rank = self._shortest_solution(inputs, targets[first:3])
-        least = np.sum((inputs @ w - targets[first:3]) ** 2) + np.sum(targets[3:] ** 2)
-        has_offset = bias and len(self.data) > 0
-        b = targets[0] / self.R[0, 0] - self.mean @ w if has_offset else np.zeros(w.shape[1])
-        return QuadraticCost(root, np.vstack([b, w]).T + 0.0, float(least) / 2), rank + has_offset
-
-    def _shortest_solution(self, inputs: Floats, targets: Floats) -> tuple[Floats, int]:
-        # The rank is judged with each axis in its own units, so that a small axis is not taken for noise.
-        U, spreads, Vt = np.linalg.svd(inputs / self.size, full_matrices=False)
-        noise = COORDINATE_NOISE * np.sqrt(len(self.data)) + FACTOR_NOISE * spreads[0]
-        rank = int(np.count_nonzero(spreads > noise))
-        along = U[:, :rank].T @ targets / spreads[:rank, np.newaxis]
-        if rank == 1:
-            line = Vt[0] * self.size
-            return np.outer(line / (line @ line), along), rank
-        return Vt[:rank].T @ along / self.size[:, np.newaxis], rank

@@ -112,10 +112,10 @@ def _method_columns(scene: Scene, result: Result, rows: Indices) -> list[Column]
     if state := result.detail_as(RunState):
         error, whose = residuals(state, some), "" if some.is_two_class else " of the point's own class"
         f = _own_output(result.classifier, some) + state.threshold
-        if state.rule.is_least_squares or some.is_two_class:
+        if state.quadratic or some.is_two_class:
             columns.append(Column("y", "y", f"The teacher signal{whose}", _teachers(some, state)))
         columns.append(Column("output", "f(x)", f"The discriminant{whose}", f))
-        if state.rule.is_least_squares:
+        if state.quadratic:
             columns.append(Column("residual", by_error("f − y", "y − f"), "The residual", error))
     elif run := result.detail_as(SvmRunState):
         columns = _solver_columns(scene.data, run, rows)

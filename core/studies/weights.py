@@ -8,8 +8,9 @@ from ..analysis import Analyser
 from ..arrays import Floats
 from ..classifiers import Line
 from ..geometry import clip_polygon, corners
+from ..methods import learner_of
 from ..methods.least_squares import QuadraticCost
-from ..methods.stepped import History, RunState, learner_of, trainer_in
+from ..methods.stepped import History, RunState, trainer_in
 from ..progress import report
 from ..scene import Scene
 from ..view import Bounds, Cut
@@ -23,7 +24,7 @@ def history(scene: Scene, until: int, analyser: Analyser) -> History:
     """At most `SAMPLES` steps and the last, however long the run."""
     # Each one counts the errors, which is a pass over the points.
     samples = min(SAMPLES, max(10**8 // max(len(scene.data), 1), 64))
-    trainer = trainer_in(analyser.memory, learner_of(scene.definition))
+    trainer = trainer_in(analyser.memory, learner_of(scene.method))
     return trainer.history(scene.run, scene.data, until, samples)
 
 
@@ -38,8 +39,9 @@ class WeightSpace:
         self._forward[0, 1:] = state.mean
         self._back = np.diag([1.0, *(1 / state.scale)])
         self._back[0, 1:] = -state.mean / state.scale
-        self.weights, self.optimum = self.from_user(state.weights), self.from_user(state.optimum)
-        self.quadratic = QuadraticCost(state.quadratic.root @ self._back, self.optimum, state.quadratic.least)
+        self.weights, self.quadratic = self.from_user(state.weights), None
+        if J := state.quadratic:
+            self.quadratic = QuadraticCost(J.root @ self._back, self.from_user(J.optimum), J.least)
 
     def from_user(self, weights: Floats) -> Floats:
         return np.asarray(weights @ self._forward.T)
@@ -62,21 +64,20 @@ def cut_to_show(state: RunState, chosen: Cut | None) -> Cut:
     cut, rule = chosen or Cut(_usual_axes(state)), state.rule
     return Cut(
         cut.axes if rule.bias else (1, 2),
-        cut.third if rule.bias and rule.is_least_squares else "fixed",
+        cut.third if rule.bias and state.quadratic else "fixed",
         min(cut.row, len(state.weights) - 1),
     )
 
 
 def _usual_axes(state: RunState) -> tuple[int, int]:
     """w₁ and w₂, unless a coordinate is the same at every point: then the bias and the other's weight."""
-    gram = state.quadratic.root.T @ state.quadratic.root
-    is_constant = gram[0, 1:] ** 2 >= (1 - 1e-13) * gram[0, 0] * gram.diagonal()[1:]
-    return (0, 1) if is_constant[1] else (0, 2) if is_constant[0] else (1, 2)
+    return (0, 1) if state.is_constant[1] else (0, 2) if state.is_constant[0] else (1, 2)
 
 
 def quadratic_landscape(state: RunState, cut: Cut, bounds: Bounds) -> Landscape:
     """The ellipses are evenly spaced, as J − least grows with the square of the distance."""
     space = WeightSpace(state)
+    assert space.quadratic
     section, box = space.quadratic.section(cut.axes, space.weights, cut.third, cut.row), corners(bounds)
     highest = float(section.grid(np.array(bounds[:2]), np.array(bounds[2:])).max())
     reach = 100 * float(np.abs(box - section.centre).max())
@@ -90,7 +91,7 @@ def start_at(state: RunState, cut: Cut, place: Floats) -> Floats:
     space = WeightSpace(state)
     weights = space.weights
     weights[cut.row, list(cut.axes)] = place
-    if cut.third == "minimised":
+    if space.quadratic and cut.third == "minimised":
         weights[cut.row, cut.hidden] = _best_third(space.quadratic, cut, place)
     return space.to_user(weights)
 

@@ -8,8 +8,9 @@ from ..arrays import Floats
 from ..dataset import Dataset
 from ..exact import exact_steps
 from ..exact.run import Replay
+from ..methods import learner_of
 from ..methods.base import Memory
-from ..methods.stepped import RunState, Update, learner_of, trainer_in
+from ..methods.stepped import RunState, Update, trainer_in
 from ..methods.stepped.method import rule_summary
 from ..notation import by_error
 from ..progress import report
@@ -45,7 +46,7 @@ def say_if_steps_cut(out: Writer, listed: int, count: int) -> None:
 
 
 def _updates(scene: Scene, result: Result, state: RunState, memory: Memory) -> list[Update]:
-    trainer, run, data = trainer_in(memory, learner_of(scene.definition)), scene.run, scene.data
+    trainer, run, data = trainer_in(memory, learner_of(scene.method)), scene.run, scene.data
     count = min(state.step, MOST_STEPS // len(state.weights))
     floats = []
     for step in range(1, count + 1):
@@ -70,7 +71,7 @@ def _write_rule(out: Writer, state: RunState, data: Dataset) -> None:
             "for its own points and $@low$ for the others.",
             low=int(rule.signals[0]),
         )
-    if rule.is_least_squares:
+    if state.quadratic:
         error = out.filled(by_error("@f(@x) - @y", "@y - @f(@x)"))
         out.say("The error at a point is $@e = @error$, and each step is", error=error)
     elif data.is_two_class:
@@ -135,7 +136,7 @@ def _rows(out: Writer, step: int, update: Update, data: Dataset) -> Iterator[dic
                 "$@f(@x)$": out.cell(
                     sample.f[label], scale=float(np.abs(update.old[label] * sample.x).sum())
                 ),
-                "$@e$": out.cell(sign * sample.error[label], scale=float(update.rule.is_least_squares)),
+                "$@e$": out.cell(sign * sample.error[label], scale=1),
             }
         else:
             row[r"$\sum_i @e_i\,@xtilde_i$"] = out.cell(*(sign * update.gradient[label]))

@@ -49,7 +49,7 @@ def _is_stepped(scene: Scene) -> bool:
 
 
 def _is_lms(scene: Scene) -> bool:
-    return scene.is_stepped and scene.run.rule.is_least_squares
+    return scene.is_stepped and scene.run.rule.is_widrow_hoff
 
 
 def _is_online(scene: Scene) -> bool:

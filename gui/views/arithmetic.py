@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF
 from core.arrays import Floats
 from core.dataset import Dataset
 from core.exact import exact_steps
-from core.methods.stepped import Rule, RunState, Sample, Update, Wording
+from core.methods.stepped import Rule, RunState, Sample, Update
 from core.notation import by_error, phrase
 from core.text import as_typed, brief, written, written_vector
 
@@ -77,7 +77,7 @@ class ArithmeticView(DrawnView):
             return
         if data.is_two_class:
             left = QRectF(box.left(), top, width, 0)
-            end = _working(page, left, state.wording, update)
+            end = _working(page, left, state, update)
             right = left.translated(width + GAP, 0) if page.is_wide else left.translated(0, end - top)
             end = max(end, _table(page, right, "", _weight_names(update), _sum(update), LINE))
         else:
@@ -123,12 +123,12 @@ def _sample_text(sample: Sample, data: Dataset) -> str:
     return f"Point {sample.row + 1:,} at ({x1}, {x2}), class {name}"
 
 
-def _working(page: Page, box: QRectF, wording: Wording, update: Update) -> float:
+def _working(page: Page, box: QRectF, state: RunState, update: Update) -> float:
     """The output, the error and the rate. Returns where they end."""
-    x, y = box.left(), box.top() + LINE
+    x, y, wording = box.left(), box.top() + LINE, state.wording
     if sample := update.sample:
         f, teacher, error = sample.f[0], sample.teacher[0], sample.error[0]
-        scale = float(np.abs(update.old[0] * sample.x).sum()) * update.rule.is_least_squares
+        scale = float(np.abs(update.old[0] * sample.x).sum()) if state.quadratic else 0.0
         largest = float(np.abs(update.old).max())
         pairs = zip(update.old[0].tolist(), sample.x.tolist(), strict=True)
         products = "= " + " + ".join(f"{_factor(w, largest)}·{_factor(entry)}" for w, entry in pairs)

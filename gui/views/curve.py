@@ -99,7 +99,7 @@ class CurveView(DrawnView):
         if page.is_wide:
             first.setBottom(first.bottom() - footer)
         second.setBottom(second.bottom() - footer)
-        (cost_chart, error_chart), is_lms = self.charts, state.rule.is_least_squares
+        (cost_chart, error_chart), is_lms = self.charts, state.quadratic is not None
         minimum = pen(theme.pins[1], theme.width(1.5), (4, 2.5))
 
         with cost_chart.plot(page, first.adjusted(0, 26, 0, 0), steps, _cost_scale(past, state)):
@@ -159,7 +159,7 @@ def _cost_scale(past: History, state: RunState) -> Scale:
     """Logarithmic once J varies by more than a factor of 30."""
     costs = np.append(past.costs, state.cost)
     lowest = max(state.least_cost, float(costs.min()) / 10, 1e-16 * float(costs.max()))
-    if state.rule.is_least_squares and costs.max() > 30 * lowest > 0:
+    if state.quadratic and costs.max() > 30 * lowest > 0:
         floor = state.least_cost if state.least_cost > ROUNDING_NOISE else lowest
         return log_scale(np.append(costs.clip(min=lowest), floor))
     return scale_from_zero(costs)

@@ -96,7 +96,7 @@ class WeightsView(DrawnView):
             self._coordinates, self.chart.zoomed, self._view = coordinates, None, View((0, 1e-20, 0, 1e-20))
         if not self.is_dragging:
             self._view = _steady_view(self._view, self._points_to_show(state))
-        if state.rule.is_least_squares:
+        if state.quadratic:
             self._criterion.stop()
         else:
             self._criterion.ask(frame.scene, state, cut, self._contour_bounds(), at_once=len(data) <= 150)
@@ -109,7 +109,7 @@ class WeightsView(DrawnView):
         cut = self._cut
         self._pairs.show_value(cut.axes)
         self._minimise.setChecked(cut.third == "minimised")
-        self._minimise.setVisible(state.rule.is_least_squares)
+        self._minimise.setVisible(state.quadratic is not None)
         caption = self.document.scene.notation.text(f"Minimise over {NAMES[cut.hidden]}")
         if caption != self._minimise.text():
             self._minimise.setText(caption)
@@ -142,20 +142,25 @@ class WeightsView(DrawnView):
         )
 
     def _points_to_show(self, state: RunState) -> Floats:
-        space, cut = WeightSpace(state), self._cut
-        goal = space.optimum[cut.row, list(cut.axes)] if state.rule.is_least_squares else np.zeros(2)
+        space = WeightSpace(state)
+        goal = self._optimum(space) if space.quadratic else np.zeros(2)
         return np.vstack([self._path(state, space, whole=True), goal]).clip(-1e14, 1e14)
+
+    def _optimum(self, space: WeightSpace) -> Floats:
+        """(1, 2), or no point unless J is the squared error."""
+        J = space.quadratic
+        return J.optimum[np.ix_([self._cut.row], self._cut.axes)] if J else np.empty((0, 2))
 
     def draw(self, page: Page) -> None:
         frame, theme, cut = self.document.frame, page.theme, self._cut
         if not (state := frame.result.detail_as(RunState)):
             page.say(frame.result.sentence)
             return
-        chart, is_lms, space = self.chart, state.rule.is_least_squares, WeightSpace(state)
+        chart, is_lms, space = self.chart, state.quadratic is not None, WeightSpace(state)
         path, (area, side) = self._path(state, space), _areas(page, state)
         left, right, bottom, top = self._view.bounds
         x, y = Scale(left, right, _name(state, cut.axes[0])), Scale(bottom, top, _name(state, cut.axes[1]))
-        stroke, optimum = pen(theme.ink, theme.width(1.5)), space.optimum[cut.row, list(cut.axes)]
+        stroke, optimum = pen(theme.ink, theme.width(1.5)), self._optimum(space)
         start = Symbol("circle", 4, theme.paper, theme.ink, 1.5)
         now = Symbol("circle", 5, theme.accent, theme.paper)
         best = Symbol("star", 5.5, theme.pins[1], theme.paper)
@@ -180,7 +185,7 @@ class WeightsView(DrawnView):
                 chart.markers(path[:, 0], path[:, 1], Symbol("circle", 2.2, theme.ink))
             chart.markers(path[0, 0], path[0, 1], start)
             if is_lms:
-                chart.markers(optimum[0], optimum[1], best)
+                chart.markers(optimum[0, 0], optimum[0, 1], best)
             chart.markers(path[-1, 0], path[-1, 1], now)
             chart.on_drag(partial(self._start_from, state))
         self._legend.draw(page, area.left() + 12, area.top() - 2, legend, page.width)
@@ -198,7 +203,7 @@ class WeightsView(DrawnView):
                 side.left(),
                 baseline,
                 best,
-                Term.OPTIMUM.shown_as(f"Optimum  {vector(optimum)}"),
+                Term.OPTIMUM.shown_as(f"Optimum  {vector(optimum[0])}"),
                 key="optimum",
             )
         side.setTop(baseline + 8)
@@ -209,7 +214,8 @@ class WeightsView(DrawnView):
         cut, sentences = self._cut, []
         third = _name(state, cut.hidden)
         value = number(space.weights[cut.row, cut.hidden], scale=np.abs(space.weights).max())
-        best = number(space.optimum[cut.row, cut.hidden], scale=np.abs(space.optimum).max())
+        J = space.quadratic
+        best = number(J.optimum[cut.row, cut.hidden], scale=np.abs(J.optimum).max()) if J else value
         if len(state.weights) > 1:
             name = shortened(self.document.frame.scene.data.class_names[cut.row], 90)
             sentences.append(naming("Class {name}.", name=name))
@@ -217,7 +223,7 @@ class WeightsView(DrawnView):
             sentences.append("These are the weights of the standardised inputs.")
         if cut.third == "minimised":
             sentences.append(f"The contours show J minimised over {third}.")
-        elif state.rule.is_least_squares and best != value:
+        elif best != value:
             sentences.append(
                 f"The contours are a slice at {third} = {value}; the optimum has {third} = {best}."
             )

@@ -124,7 +124,7 @@ def test_mistake_2():
         )
         says(
             "The weights have the least cost, but 27% of the points are wrong",
-            near(result.detail.weights, result.detail.optimum, 1e-5),
+            near(result.detail.weights, result.detail.quadratic.optimum, 1e-5),
             rounds_to(len(result.wrong) / 20, "27"),
         )
         says.passing(r"At which value of $\f$ should the line be?")
@@ -200,7 +200,9 @@ def test_mistake_4():
         X = augmented(scene)
         curvatures, directions = np.linalg.eigh(X.T @ X)
         says("This rate is nine times the limit from lesson 1", rounds_to(1e-5 / (2 / curvatures[-1]), "9"))
-        gaps = np.array([weights(scene.at_step(step)) - result.detail.optimum[0] for step in range(4)])
+        gaps = np.array(
+            [weights(scene.at_step(step)) - result.detail.quadratic.optimum[0] for step in range(4)]
+        )
         sides = gaps @ directions[:, -1]
         says(
             "Each step goes too far, and $J$ rises",
@@ -245,9 +247,9 @@ def test_mistake_5():
         says(
             r"It stops at $\b = 27$, but the best bias is 0.99",
             rounds_to(run.weights[0, 0], "27"),
-            rounds_to(run.optimum[0, 0], "0.99"),
+            rounds_to(run.quadratic.optimum[0, 0], "0.99"),
         )
-        gaps = np.array([weights(scene, 2000 * more)[0] - run.optimum[0, 0] for more in range(6)])
+        gaps = np.array([weights(scene, 2000 * more)[0] - run.quadratic.optimum[0, 0] for more in range(6)])
         says(
             r"Press the key **E** for one more epoch. Each epoch removes about half of the gap in $\b$",
             near(gaps[1:] / gaps[:-1], 0.5, 0.06),

@@ -177,7 +177,7 @@ def test_online_against_batch():
 def test_the_normal_equations():
     with slide(1, 7) as (says, scene, result):
         X, Y = np.column_stack([scene.data.X, np.ones(6)]), scene.data.signs()
-        best = np.roll(result.detail.optimum[0], -1)
+        best = np.roll(result.detail.quadratic.optimum[0], -1)
         says.passing("Let the matrix $X$ have a row $(x_1, x_2, 1)$ for each point")
         says.passing("Let the column $Y$ hold the labels")
         says("At the least cost the gradient is zero", near(X.T @ (X @ best - Y), 0))
@@ -195,7 +195,7 @@ def test_the_least_squares_line():
     with slide(1, 8) as (says, scene, result):
         says(
             "The solution of the normal equations is the **least-squares line**. It is dashed here",
-            near(result.detail.optimum, OPTIMUM),
+            near(result.detail.quadratic.optimum, OPTIMUM),
             "least_squares" in scene.view.layers,
         )
         says(
@@ -205,7 +205,7 @@ def test_the_least_squares_line():
         exact = np.linalg.lstsq(augmented(moved), scene.data.signs())[0]
         says(
             "Drag a point. The dashed line moves at once",
-            near(state(moved).optimum, exact),
+            near(state(moved).quadratic.optimum, exact),
             not near(weights(moved), exact, 0.05),
         )
         says("Press **Play**, and the solid line follows", near(weights(moved, 1000), exact))
@@ -244,7 +244,7 @@ def test_three_classes_and_masking():
             f.shape[1] == 3,
             f.argmax(axis=1) == result.classifier.predict(scene.data.X),
         )
-        first, middle, last = np.linalg.norm(result.detail.optimum[:, 1:], axis=1)
+        first, middle, last = np.linalg.norm(result.detail.quadratic.optimum[:, 1:], axis=1)
         says(r"For the middle class, $\f$ is almost constant", middle < 0.1 * min(first, last))
         says(
             "So 38 of its 40 points are wrong. This is called **masking**",

@@ -7,7 +7,8 @@ import numpy as np
 
 from ...annotations import PointLabel
 from ...dataset import Dataset
-from ...methods.stepped import Run
+from ...methods import learner_of
+from ...methods.stepped import Rule, Run
 from ...methods.stepped.run import same_points
 from ...patch import Patch
 from ...progress import report
@@ -21,6 +22,8 @@ def check(value: Value) -> Value:
     if isinstance(value, Dataset):
         if len(value) and value.y.max() >= len(value.class_names):
             raise ValueError(f"A point is of class {value.y.max()}, which has no name.")
+    elif isinstance(value, Rule):
+        learner_of(value.learner)
     elif isinstance(value, Run):
         _check_rules(value)
     elif isinstance(value, Pin):

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from ...methods import METHODS
-from ...methods.stepped import Run, Trainer, learner_of
+from ...methods import learner_of
+from ...methods.stepped import Run, Trainer
 from ...pins import scene_of
 from ...scene import Scene
 from ...scene_parts import Pin
@@ -27,8 +27,7 @@ def _pin_with_rates(pin: Pin, scene: Scene) -> Pin:
 
 
 def _run_with_rates(scene: Scene) -> Run:
-    run = scene.run
+    run, learner = scene.run, learner_of(scene.run.rule.learner)
     if not (run.step or run.log):
         return run
-    trainer = Trainer(learner_of(METHODS[run.rule.learner]))
-    return replace(run, rates=trainer.automatic_rates(run, scene.data))
+    return replace(run, rates=Trainer(learner).automatic_rates(run, scene.data))

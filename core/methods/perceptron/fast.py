@@ -1,4 +1,7 @@
-"""Fast-forward: the online steps of rule.py on Python floats, which avoids NumPy's cost for each call."""
+"""Fast-forward: the online steps of rule.py on Python floats, which avoids NumPy's cost for each call.
+
+They are 30 to 100 times as fast, which play at 60 frames a second needs.
+"""
 
 from collections.abc import Callable
 

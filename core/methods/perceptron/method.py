@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Floats, Indices
+from ...arrays import Floats
 from ...classifiers import FIT_ERROR, zeroed
 from ...notation import by_error
 from ...result import Readout
@@ -35,11 +35,8 @@ class Perceptron(Learner):
     most_epochs = 100_000
     stops_when_converged = True
 
-    def online_steps(self, state: Floats, rows: Indices, rates: Floats) -> Floats:
-        X, T = self.problem.inputs(rows), self.problem.teachers(rows)
-        for p, rate in enumerate(self.gains(rates, X).tolist()):
-            state = rule.step(state, X[p : p + 1], T[p : p + 1], rate, self._tolerance(state), self._noise)
-        return state
+    def online_step(self, state: Floats, x: Floats, y: Floats, rate: float) -> Floats:
+        return rule.step(state, x[np.newaxis], y[np.newaxis], rate, self._tolerance(state), self._noise)
 
     def batch_step(self, state: Floats, rate: float) -> Floats:
         return rule.step(state, *self._batch, rate, self._tolerance(state), self._noise)
@@ -56,15 +53,19 @@ class Perceptron(Learner):
         labels = problem.data.y[rows].tolist()
         return fast.many_classes(state, X, labels, gains, self._tolerance_of, self._noise)
 
-    def cost(self, state: Floats, weights: Floats) -> float:
+    def cost(self, state: Floats) -> float:
         """The perceptron criterion, Σₚ eₚ·f(xₚ)."""
         return float(sum(np.sum(e * f) for f, e in self._evaluate_all(state)))
 
-    def status(self, trajectory: Trajectory, step: int) -> RunStatus:
-        return "converged" if self.is_finished(trajectory.at(step)) else "running"
+    def status(self, state: Floats, trajectory: Trajectory, step: int) -> RunStatus:
+        return "converged" if self.is_finished(state) else "running"
 
     def is_finished(self, state: Floats) -> bool:
         return not any(e.any() for _, e in self._evaluate_all(state))
+
+    @staticmethod
+    def errors(f: Floats, Y: Floats) -> Floats:
+        return rule.errors(f, Y, 0)
 
     def outputs_and_errors(self, state: Floats, x: Floats, y: Floats) -> tuple[Floats, Floats]:
         f, e = self._evaluate(state, x[np.newaxis], y[np.newaxis])

@@ -1,11 +1,11 @@
 """What all stepped methods share: the run and its log, the order of the points, replay and checkpoints.
 
 A method supplies a `Learner` (learner.py) and lists itself with `stepped_method`. A `Trainer` splits a `Run`
-into a `Segment` for each logged change, and each segment has a `Trajectory` of the learner's states.
+into a `Segment` for each logged change, and a segment takes the steps. Its `Trajectory` only fast-forwards.
 """
 
 from .learner import Learner
-from .method import learner_of, stepped_method, trainer_in
+from .method import stepped_method, trainer_in
 from .rule_settings import Mode, Rule, Schedule, Teacher
 from .run import Change, Run
 from .state import History, RunState, RunStatus, Sample, Update, Wording, residuals
@@ -26,7 +26,6 @@ __all__ = [
     "Trainer",
     "Update",
     "Wording",
-    "learner_of",
     "residuals",
     "stepped_method",
     "trainer_in",

@@ -6,17 +6,24 @@ from typing import ClassVar
 
 import numpy as np
 
-from ...arrays import Floats, Indices
+from ...arrays import Floats
 from ...classifiers import ArgmaxClassifier, BinaryClassifier, Line, two_class
 from ...result import Comparison, Readout
-from ..least_squares import SMALLEST_SIZE
+from ..least_squares import SMALLEST_SIZE, QuadraticCost
 from .problem import Problem, squared_norms
 from .run import SavedRate
 from .state import RunState, RunStatus, Wording
-from .trajectory import CheckpointedTrajectory, Trajectory
+from .trajectory import BLOCK, CheckpointedTrajectory, Trajectory
 
 DECAY_EPOCHS = 10
 """A decaying rate is ρ / (1 + epochs / DECAY_EPOCHS)."""
+
+
+def annealed_rates(rate: float, annealing_steps: float, step: int, count: int) -> Floats:
+    """ρ / (1 + steps/τ) to three figures, so that the rate on the screen is exactly the one used."""
+    rates = rate / (1 + (step + np.arange(count)) / annealing_steps)
+    shift = 10 ** (2 - np.floor(np.log10(rates)))
+    return np.asarray(np.rint(rates * shift) / shift)
 
 
 class Learner(ABC):
@@ -26,12 +33,14 @@ class Learner(ABC):
     """
 
     wording: ClassVar[Wording]
-    is_least_squares: ClassVar[bool] = False
-    """It descends the squared error. Teacher signals, annealing, momentum and partial sums need that."""
     most_epochs: ClassVar[int | None] = None
     """After this many, the command line stops waiting for convergence."""
     stops_when_converged: ClassVar[bool] = False
     """Once it has converged, no step changes the state."""
+    quadratic: QuadraticCost | None = None
+    """If its J is the squared error. The views then show the optimum, elliptic contours and residuals."""
+    condition = 1.0
+    """The condition number of that J."""
 
     def __init__(self, problem: Problem, saved: SavedRate | None = None) -> None:
         self.problem, self._saved = problem, saved
@@ -39,8 +48,7 @@ class Learner(ABC):
     # The steps
 
     @abstractmethod
-    def online_steps(self, state: Floats, rows: Indices, rates: Floats) -> Floats:
-        """One step on each row, by the textbook's rule."""
+    def online_step(self, state: Floats, x: Floats, y: Floats, rate: float) -> Floats: ...
 
     @abstractmethod
     def batch_step(self, state: Floats, rate: float) -> Floats: ...
@@ -48,9 +56,13 @@ class Learner(ABC):
     def steps(self, state: Floats, global_step: int, rates: Floats) -> Floats:
         """One step at each of `rates`, by the textbook's rule."""
         if self.problem.is_online:
-            return self.online_steps(state, self.problem.rows(global_step, len(rates)), rates)
-        for rate in rates.tolist():
-            state = self.batch_step(state, rate)
+            rows = self.problem.rows(global_step, len(rates))
+            X, Y = self.problem.inputs(rows), self.problem.teachers(rows)
+            for x, y, rate in zip(X, Y, self.gains(rates, X).tolist(), strict=True):
+                state = self.online_step(state, x, y, rate)
+        else:
+            for rate in rates.tolist():
+                state = self.batch_step(state, rate)
         return state
 
     def fast_forward(self, state: Floats, global_step: int, rates: Floats) -> Floats:
@@ -58,7 +70,12 @@ class Learner(ABC):
         return self.steps(state, global_step, rates)
 
     def trajectory(self, start: Floats, global_step: int, decay_from: int) -> Trajectory:
-        return CheckpointedTrajectory(self, start, global_step, decay_from)
+        def advance(state: Floats, first: int, count: int) -> Floats:
+            return self.fast_forward(state, first, self.rates(first, count, decay_from))
+
+        work = len(self.problem.data) + 256 if self.step_reads_all_points else 1
+        block, period = max(BLOCK // work, 1), self.problem.steps_per_epoch
+        return CheckpointedTrajectory(start, global_step, advance, self.is_finished, block, period)
 
     @property
     def step_reads_all_points(self) -> bool:
@@ -69,7 +86,7 @@ class Learner(ABC):
     def initial_state(self, weights: Floats, previous: Floats) -> Floats:
         """From the weights now and one step ago, in the user's units."""
         state = self.problem.to_internal(weights)
-        if not self.problem.rule.mu:
+        if not self.problem.mu:
             return state
         return np.hstack([state, self.problem.to_internal(weights - previous)])
 
@@ -90,22 +107,26 @@ class Learner(ABC):
         return self.problem.half_gap
 
     @abstractmethod
-    def cost(self, state: Floats, weights: Floats) -> float:
-        """J. `weights` are those of `state`, in the user's units."""
+    def cost(self, state: Floats) -> float: ...
 
-    @property
-    def least_cost(self) -> float:
-        return 0.0
+    def growth(self, state: Floats, start: Floats) -> float:
+        """J over that of `start`, or over J with every f wrong by 1 if that is more."""
+        return self.cost(state) / max(self.cost(start), len(self.problem.data) * len(start) / 2)
 
     @abstractmethod
-    def status(self, trajectory: Trajectory, step: int) -> RunStatus:
-        """Whether it is running, has converged or is circling. Divergence is found by the trajectory."""
+    def status(self, state: Floats, trajectory: Trajectory, step: int) -> RunStatus:
+        """Whether it is running, has converged or is circling. `state` is the one at `step`."""
 
     def is_finished(self, state: Floats) -> bool:
         """Whether no further step can change the state."""
         return False
 
     # The working of one step
+
+    @staticmethod
+    @abstractmethod
+    def errors(f: Floats, Y: Floats) -> Floats:
+        """(n, k) e with no allowance for rounding. f and Y may hold fractions."""
 
     @abstractmethod
     def outputs_and_errors(self, state: Floats, x: Floats, y: Floats) -> tuple[Floats, Floats]:
@@ -153,10 +174,7 @@ class Learner(ABC):
         `decay_from` is the epoch in which a decay began, or the global step at which annealing did.
         """
         if self.annealing_steps:
-            rates = self.rate / (1 + (global_step - decay_from + np.arange(count)) / self.annealing_steps)
-            # To three figures, so that the rate on the screen is exactly the one used.
-            shift = 10 ** (2 - np.floor(np.log10(rates)))
-            return np.asarray(np.rint(rates * shift) / shift)
+            return annealed_rates(self.rate, self.annealing_steps, global_step - decay_from, count)
         if not self.problem.is_decaying:
             return np.full(count, self.rate)
         epochs = (global_step + np.arange(count)) // self.problem.steps_per_epoch - decay_from

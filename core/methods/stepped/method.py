@@ -11,7 +11,7 @@ from ...settings import Setting, Settings, declare
 from ...text import brief, counted, number, vector
 from ..base import Context, Memory, Method
 from .learner import Learner
-from .rule_settings import LEARNERS, Rule
+from .rule_settings import Rule
 from .run import Run
 from .state import RunState
 from .trainer import Trainer
@@ -75,7 +75,6 @@ class SteppedMethod(Method[RunSettings]):
 
 def stepped_method(key: str, name: str, meaning: str, learner: type[Learner], **more: Any) -> SteppedMethod:
     """`more` holds any further fields of `Method`."""
-    LEARNERS[key] = learner.is_least_squares
     return SteppedMethod(
         key,
         name,
@@ -88,11 +87,6 @@ def stepped_method(key: str, name: str, meaning: str, learner: type[Learner], **
         describe=lambda settings: _description(name, settings.run),
         **more,
     )
-
-
-def learner_of(method: Method[Any]) -> type[Learner]:
-    assert isinstance(method, SteppedMethod)
-    return method.learner
 
 
 def solve(learner: type[Learner], data: Dataset, settings: RunSettings, context: Context) -> Result:

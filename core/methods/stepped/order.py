@@ -42,7 +42,10 @@ def typed_order(first: Sequence[int], n: int) -> Indices:
 
 
 def shuffled_rows(n: int, seed: int, step: int, count: int, kept: dict[int, Indices]) -> Indices:
-    """The rows of `count` steps from `step` on, in a new order for each epoch. `kept` only saves time."""
+    """The rows of `count` steps from `step` on, in a new order for each epoch.
+
+    `kept` holds the last order. Without it, each single step would shuffle all the points again.
+    """
     epochs = max(1, SHUFFLED_TOGETHER // n)
     group, offset = divmod(step, epochs * n)
     if group not in kept:

@@ -24,27 +24,19 @@ class Problem:
     def __init__(self, summary: QrSummary, rule: Rule) -> None:
         self.summary, self.data, self.rule = summary, summary.data, rule
         self.is_online = rule.mode == "online" and len(self.data) > 0
-        is_too_many = rule.balanced and len(self.data) > MOST_BALANCED
-        self.is_shuffled = (rule.shuffle or is_too_many) and self.is_online and not rule.order
-        self.is_balanced = rule.balanced and self.is_online and not (self.is_shuffled or rule.order)
+        self.order = self._order() if self.is_online else None
+        self.signals, self.mu = rule.signals, rule.mu
         self.is_annealed = rule.is_annealed and self.is_online
         self.is_decaying = rule.schedule == "decaying" or self.is_annealed
         self.is_normalised = rule.schedule == "normalised" and self.is_online
         self.steps_per_epoch = rule.steps_per_epoch(self.data)
         self.classes = discriminant_classes(self.data)
-        self.quadratic, self.rank = summary.solve(rule.bias, rule.signals)
         self.mean, self.scale = np.zeros(2), np.ones(2)
         if rule.standardise:
             # Subtracting the mean would add a bias.
             self.mean = summary.mean if rule.bias else self.mean
             spread = summary.deviation if rule.bias else summary.size
             self.scale = np.where(spread > COORDINATE_NOISE * summary.size + SMALLEST_SIZE, spread, 1.0)
-        self.root = summary.root(rule.bias, self.mean, self.scale)
-        _, slopes, directions = np.linalg.svd(self.root)
-        self.curvatures = np.maximum(slopes[: self.rank], SMALLEST_SIZE) ** 2
-        """The eigenvalues of X̃ᵀX̃ that are not zero, largest first."""
-        self.directions = directions[: self.rank]
-        """Their eigenvectors, as rows. No step moves the weights in any other direction."""
         self._orders: dict[int, Indices] = {}
 
     def inputs(self, rows: Rows) -> Floats:
@@ -58,7 +50,7 @@ class Problem:
 
     def teachers(self, rows: Rows) -> Floats:
         """(m, k) y for each row and discriminant."""
-        low, high = self.rule.signals
+        low, high = self.signals
         return np.where(self.data.y[rows, np.newaxis] == self.classes, high, low)
 
     def to_internal(self, weights: Floats) -> Floats:
@@ -68,16 +60,17 @@ class Problem:
         w = internal[:, 1:] / self.scale
         return np.column_stack([internal[:, 0] - w @ self.mean, w])
 
-    @property
-    def order(self) -> Order:
+    def _order(self) -> Order:
         if self.rule.order:
             return "typed"
-        return "shuffled" if self.is_shuffled else "balanced" if self.is_balanced else "listed"
+        if self.rule.shuffle or (self.rule.balanced and len(self.data) > MOST_BALANCED):
+            return "shuffled"
+        return "balanced" if self.rule.balanced else "listed"
 
     def rows(self, global_step: int, count: int) -> Indices:
         """The rows that `count` online steps present, from `global_step` on."""
         n = len(self.data)
-        if self.is_shuffled:
+        if self.order == "shuffled":
             return shuffled_rows(n, self.rule.seed, global_step, count, self._orders)
         places = (global_step % n + np.arange(count)) % n
         return places if self.order == "listed" else self._epoch_order[places]
@@ -94,19 +87,10 @@ class Problem:
         return Extent.of(self.data.X)
 
     @property
-    def condition(self) -> float:
-        return float(self.curvatures[0] / self.curvatures[-1]) if self.rank else 1.0
-
-    @property
     def half_gap(self) -> float:
         """The distance from a teacher signal to the boundary."""
-        low, high = self.rule.signals
+        low, high = self.signals
         return (high - low) / 2
-
-    @property
-    def mean_square(self) -> float:
-        """The mean of ‖x̃‖²."""
-        return float(self.curvatures.sum()) / len(self.data)
 
 
 def squared_norms(inputs: Floats) -> Floats:

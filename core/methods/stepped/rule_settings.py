@@ -4,18 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from ...arrays import check_choice
 from ...dataset import Dataset
 from ...notation import by_error
 from ...settings import Choice, Number, Setting, Settings, Switch, declare
 from .order import checked_order, order_text, parsed_order
 
-DEFAULT_LEARNER = "widrow_hoff"
-LEARNERS = {DEFAULT_LEARNER: True}
-"""Each stepped method's key, and whether it descends the squared error. `stepped_method` adds to it.
-
-The default is listed from the start, because the default settings are made before any method is.
-"""
+WIDROW_HOFF = "widrow_hoff"
 
 Mode = Literal["online", "batch"]
 Schedule = Literal["fixed", "decaying", "normalised", "annealed"]
@@ -41,8 +35,8 @@ class TypedOrder(Setting):
         return order_text(value) or "none"
 
 
-def _unless_least_squares(rule: "Rule", data: Dataset) -> str:
-    return "" if rule.is_least_squares else f"for the {rule.learner}"
+def _unless_widrow_hoff(rule: "Rule", data: Dataset) -> str:
+    return "" if rule.is_widrow_hoff else f"for the {rule.learner}"
 
 
 def _unless_online(rule: "Rule", data: Dataset) -> str:
@@ -54,7 +48,7 @@ def _unless_untyped(rule: "Rule", data: Dataset) -> str:
 
 
 def _unless_descending(rule: "Rule", data: Dataset) -> str:
-    return _unless_least_squares(rule, data) or ("with partial sums" if rule.has_partial_sums else "")
+    return _unless_widrow_hoff(rule, data) or ("with partial sums" if rule.has_partial_sums else "")
 
 
 def _unless_reordered(rule: "Rule", data: Dataset) -> str:
@@ -62,11 +56,11 @@ def _unless_reordered(rule: "Rule", data: Dataset) -> str:
 
 
 def _unless_one_zero(rule: "Rule", data: Dataset) -> str:
-    return _unless_least_squares(rule, data) or ("" if rule.teacher == "one_zero" else "with signals of ±1")
+    return _unless_widrow_hoff(rule, data) or ("" if rule.teacher == "one_zero" else "with signals of ±1")
 
 
-def _unless_batch_least_squares(rule: "Rule", data: Dataset) -> str:
-    return _unless_least_squares(rule, data) or ("" if rule.mode == "batch" else "in online mode")
+def _unless_batch_widrow_hoff(rule: "Rule", data: Dataset) -> str:
+    return _unless_widrow_hoff(rule, data) or ("" if rule.mode == "batch" else "in online mode")
 
 
 @dataclass(frozen=True)
@@ -77,7 +71,8 @@ class Rule(Settings):
     of their format: a new way to choose the rate or the order needs a new name.
     """
 
-    learner: str = DEFAULT_LEARNER
+    learner: str = WIDROW_HOFF
+    """The key of the method that takes the steps."""
     mode: Mode = declare(
         Choice(
             "online",
@@ -125,7 +120,7 @@ class Rule(Settings):
                 "one_zero": "Teacher signals 1 and 0, with the boundary at f = 0.5",
             },
             advanced=True,
-            unless=_unless_least_squares,
+            unless=_unless_widrow_hoff,
         )
     )
     shuffle: bool = declare(
@@ -165,7 +160,7 @@ class Rule(Settings):
             "Mistake: update inside the sum",
             "Apply every partial sum of the gradient, which is not steepest descent",
             advanced=True,
-            unless=_unless_batch_least_squares,
+            unless=_unless_batch_widrow_hoff,
         )
     )
     balanced: bool = False
@@ -194,10 +189,6 @@ class Rule(Settings):
         )
     )
 
-    def __post_init__(self) -> None:
-        check_choice(self.learner, "The learner", LEARNERS)
-        super().__post_init__()
-
     def plain(self) -> "Rule":
         """With raw inputs, the listed order unless one is typed, and a fixed rate."""
         return replace(self, standardise=False, shuffle=False, balanced=False, schedule="fixed")
@@ -205,7 +196,7 @@ class Rule(Settings):
     def automatic(self) -> "Rule":
         """With the inputs, order and rate that let Widrow-Hoff learn quickly on any points."""
         rule = replace(self.plain(), rate=None, partial_sums=False, schedule="annealed")
-        return replace(rule, standardise=True, balanced=True) if self.is_least_squares else rule
+        return replace(rule, standardise=True, balanced=True) if self.is_widrow_hoff else rule
 
     def for_learner(self, learner: str) -> "Rule":
         """What is chosen automatically for one learner is not forced on the other."""
@@ -216,8 +207,9 @@ class Rule(Settings):
         return max(len(data), 1) if self.mode == "online" else 1
 
     @property
-    def is_least_squares(self) -> bool:
-        return LEARNERS[self.learner]
+    def is_widrow_hoff(self) -> bool:
+        """Teacher signals, annealing, momentum and partial sums are its settings. Others ignore them."""
+        return self.learner == WIDROW_HOFF
 
     @property
     def is_plain(self) -> bool:
@@ -227,23 +219,23 @@ class Rule(Settings):
 
     @property
     def is_annealed(self) -> bool:
-        is_online_lms = self.is_least_squares and self.mode == "online"
+        is_online_lms = self.is_widrow_hoff and self.mode == "online"
         return is_online_lms and self.schedule == "annealed" and self.rate is None
 
     @property
     def has_partial_sums(self) -> bool:
         """Only batch Widrow-Hoff can make that mistake."""
-        return self.partial_sums and self.mode == "batch" and self.is_least_squares
+        return self.partial_sums and self.mode == "batch" and self.is_widrow_hoff
 
     @property
     def mu(self) -> float:
         """The momentum that is in force."""
-        return self.momentum if self.is_least_squares and not self.has_partial_sums else 0.0
+        return self.momentum if self.is_widrow_hoff and not self.has_partial_sums else 0.0
 
     @property
     def signals(self) -> tuple[float, float]:
         """The teacher signal of a point outside a discriminant's class, then of one inside it."""
-        return (0.0, 1.0) if self.teacher == "one_zero" and self.is_least_squares else (-1.0, 1.0)
+        return (0.0, 1.0) if self.teacher == "one_zero" and self.is_widrow_hoff else (-1.0, 1.0)
 
     @property
     def threshold(self) -> float:

@@ -1,4 +1,4 @@
-"""A stretch of a run between two changes."""
+"""A stretch of a run between two changes: its state at any step, and the step at which it diverges."""
 
 from dataclasses import dataclass
 
@@ -10,6 +10,16 @@ from .learner import Learner
 from .rule_settings import Rule
 from .run import Change
 from .state import RunStatus, Sample, Update
+from .trajectory import RECENT_STEPS, remember
+
+GROWTH = 1e8
+"""A run has diverged when J has grown by this factor."""
+LARGEST_WEIGHT = 1e100
+PLAIN_STEPS = 8
+"""A step is reached by fast-forward to the multiple of this before it, and from there by the plain rule."""
+CURVE_SPACING = 256
+"""Multiples of this come from fast-forward alone. A learning curve reads hundreds of them, and play would
+otherwise miss 60 frames a second."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,25 +57,51 @@ class Segment:
         previous = self._start if origin.previous is None else origin.previous * [rule.bias, 1, 1]
         self._initial = learner.initial_state(self._start, previous)
         self._chosen = chosen if problem.is_online and chosen in range(len(problem.data)) else None
-        self._trajectory_step = origin.step
-        self._trajectory = learner.trajectory(self._initial, self._global_step, self._decay_from)
-        self._diverges_at_once = False
+        self._first, first = origin.step, self._initial
+        """The step at which the points begin to take turns: the origin's, or the one after a chosen point."""
         if self._chosen is not None:
-            weights = learner.online_steps(
-                self._initial, np.array([self._chosen]), np.array([self.rate(origin.step)])
-            )
-            self._diverges_at_once = not self._trajectory.is_bounded(weights)
-            self._trajectory_step += 1
-            self._trajectory = learner.trajectory(weights, self._global_step + 1, self._decay_from)
+            sample, rate = self._presentation(origin.step, self._initial)
+            self._first, first = origin.step + 1, learner.online_step(first, sample.x, sample.teacher, rate)
+        self._trajectory = learner.trajectory(first, self._global_step_at(self._first), self._decay_from)
+        self._states: dict[int, Floats] = {}
+        self._is_stable, self._checked = learner.is_stable, self._first
+        self._last_step: int | None = None
+        """The last before it diverges, once that is known."""
+        if self._chosen is not None and not self._is_bounded(first, self._initial):
+            self._last_step = origin.step
+
+    def state(self, step: int) -> Floats:
+        if step == self.origin.step:
+            return self._initial
+        if step not in self._states:
+            learner, count = self.learner, step - self._first
+            if count % CURVE_SPACING == 0 or learner.step_reads_all_points:
+                state = self._trajectory.at(count)
+            else:
+                skipped = (count - 1) // PLAIN_STEPS * PLAIN_STEPS
+                global_step = self._trajectory.global_step + skipped
+                rates = learner.rates(global_step, count - skipped, self._decay_from)
+                state = learner.steps(self._trajectory.at(skipped), global_step, rates)
+            remember(self._states, step, state, RECENT_STEPS)
+        return self._states[step]
 
     def reach(self, step: int) -> int:
-        """`step`, or the step at which the run diverged."""
-        if step == self.origin.step or self._diverges_at_once:
-            return self.origin.step
-        return self._trajectory_step + self._trajectory.reach(step - self._trajectory_step)
+        """`step`, or the last step before the weights grew out of bounds."""
+        trajectory = self._trajectory
+        while self._last_step is None and self._checked < step and not self._is_stable:
+            ahead = trajectory.next_check(self._checked - self._first)
+            if self._is_bounded(trajectory.at(ahead), trajectory.start):
+                self._checked = self._first + ahead
+            else:
+                self._last_step = self._last_bounded(self._checked, self._first + ahead)
+        if self._last_step is not None:
+            step = min(step, self._last_step)
+        if step <= self._first or self._is_bounded(self.state(step), trajectory.start):
+            return step
+        return self._last_bounded(self._first, step)
 
     def weights(self, step: int) -> Floats:
-        return self._start.copy() if step == self.origin.step else self.learner.weights(self._state(step))
+        return self._start.copy() if step == self.origin.step else self.learner.weights(self.state(step))
 
     def previous(self, step: int) -> Floats | None:
         return self.origin.previous if step == self.origin.step else self.weights(step - 1)
@@ -83,7 +119,7 @@ class Segment:
         return int(self.problem.rows(self._global_step_at(step), 1)[0])
 
     def cost(self, step: int) -> float:
-        return self.learner.cost(self._state(step), self.weights(step))
+        return self.learner.cost(self.state(step))
 
     def errors(self, step: int) -> int:
         return count_errors(self.learner.classifier(self.weights(step)), self.problem.data)
@@ -93,9 +129,9 @@ class Segment:
             return "ready"
         if step > self.origin.step and self.reach(step + 1) <= step:
             return "diverged"
-        if step < self._trajectory_step:
+        if step < self._first:
             return "converged" if self.learner.is_finished(self._initial) else "running"
-        return self.learner.status(self._trajectory, step - self._trajectory_step)
+        return self.learner.status(self.state(step), self._trajectory, step - self._first)
 
     def last(self, step: int) -> Update | None:
         """The arithmetic of the step that led to `step`."""
@@ -104,9 +140,10 @@ class Segment:
             return self.origin.last
         if len(problem.data) == 0:
             return None
-        old, new = self._state(step - 1)[:, :3].copy(), self._state(step)[:, :3].copy()
-        momentum = problem.rule.mu * self._state(step - 1)[:, 3:] + 0.0 if problem.rule.mu else None
-        sample, rate = self._presentation(step - 1) if problem.is_online else (None, self.rate(step - 1))
+        before = self.state(step - 1)
+        old, new = before[:, :3].copy(), self.state(step)[:, :3].copy()
+        momentum = problem.mu * before[:, 3:] + 0.0 if problem.mu else None
+        sample, rate = self._presentation(step - 1, old) if problem.is_online else (None, self.rate(step - 1))
         gradient = np.outer(sample.error, sample.x) if sample else self.learner.gradient(old, new, rate)
         mean, scale = (
             (problem.mean.copy(), problem.scale.copy()) if problem.rule.standardise else (None, None)
@@ -129,16 +166,24 @@ class Segment:
     def _global_step_at(self, step: int) -> int:
         return self._global_step + step - self.origin.step
 
-    def _state(self, step: int) -> Floats:
-        return (
-            self._initial if step == self.origin.step else self._trajectory.at(step - self._trajectory_step)
-        )
+    def _is_bounded(self, state: Floats, start: Floats) -> bool:
+        if not np.abs(state).max() <= LARGEST_WEIGHT:
+            return False
+        return self._is_stable or self.learner.growth(state, start) <= GROWTH
 
-    def _presentation(self, step: int) -> tuple[Sample, float]:
+    def _last_bounded(self, good: int, bad: int) -> int:
+        """By bisection."""
+        while bad - good > 1:
+            middle = (good + bad) // 2
+            is_good = self._is_bounded(self.state(middle), self._trajectory.start)
+            good, bad = (middle, bad) if is_good else (good, middle)
+        return good
+
+    def _presentation(self, step: int, state: Floats) -> tuple[Sample, float]:
         """The point that the online step after `step` presents, and the factor on its error·x̃."""
         problem, row = self.problem, self.next_row(step)
         x, y = problem.inputs(slice(row, row + 1)), problem.teachers(slice(row, row + 1))
-        f, error = self.learner.outputs_and_errors(self._state(step)[:, :3], x[0], y[0])
+        f, error = self.learner.outputs_and_errors(state[:, :3], x[0], y[0])
         point = tuple(problem.data.X[row].tolist())
         sample = Sample(row, point, int(problem.data.y[row]), x[0], f, y[0], error)
         return sample, float(self.learner.gains(np.array([self.rate(step)]), x)[0])

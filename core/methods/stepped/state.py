@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from ...arrays import Floats, Indices
+from ...arrays import Floats, Indices, Mask
 from ...classifiers import ArgmaxClassifier, BinaryClassifier
 from ...dataset import Dataset
 from ...notation import by_error
@@ -86,7 +86,6 @@ class Update:
 class RunState:
     step: int
     """The step that was reached. A run that diverges stops short of the step that was asked for."""
-    steps_per_epoch: int
     epoch: int
     """How many epochs are complete."""
     step_in_epoch: int
@@ -97,17 +96,16 @@ class RunState:
     mean: Floats
     scale: Floats
     """(2,) the rule works on (x − mean) / scale. They are 0 and 1 unless it standardises."""
-    threshold: float
     classifier: BinaryClassifier | ArgmaxClassifier
     """Its lines are f − threshold."""
     previous: BinaryClassifier | ArgmaxClassifier | None
-    optimum: Floats
-    optimum_classifier: BinaryClassifier | ArgmaxClassifier
-    quadratic: QuadraticCost
-    """The squared error as a function of the weights."""
+    is_constant: Mask
+    """(2,) whether each coordinate is the same at every point."""
+    quadratic: QuadraticCost | None
+    """J as a function of the weights, with its optimum, if J is the squared error."""
+    optimum_classifier: BinaryClassifier | ArgmaxClassifier | None
     cost: float
     """J: the squared error, or for the perceptron its own criterion."""
-    least_cost: float
     errors: int
     rate: float
     """ρ for the next step."""
@@ -124,6 +122,14 @@ class RunState:
     last: Update | None
     replaying: bool
     """The points were edited at a later step. Every number here is for the points as they were."""
+
+    @property
+    def threshold(self) -> float:
+        return self.rule.threshold
+
+    @property
+    def least_cost(self) -> float:
+        return self.quadratic.least if self.quadratic else 0.0
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,17 +6,17 @@ import numpy as np
 
 from ...arrays import Floats, as_whole
 from ...dataset import Dataset
-from ...patch import Patch
 from ...progress import report
 from ..least_squares import QrSummary, discriminant_classes
 from .learner import Learner
 from .problem import Problem
-from .run import Change, Run, SavedRate, checksum, same_points, undone
+from .run import Change, Run, SavedRate, checksum, edits_in, same_points, undone
 from .segment import Segment, SegmentStart
 from .state import History, RunState
+from .trajectory import remember
 
-# A segment may hold its own copy of the points, so few are kept whole.
 CACHED_SEGMENTS = 3
+"""Each move of a drag starts from the segment before. Few are kept, as each may hold a copy of the points."""
 
 # Overflow is how divergence is found. No weights that overflowed are ever returned.
 ignoring_overflow = np.errstate(over="ignore", invalid="ignore")
@@ -26,27 +26,25 @@ class Trainer:
     """Each answer depends on the arguments alone. What the trainer remembers only makes it quicker."""
 
     def __init__(self, learner: type[Learner]) -> None:
-        self._learner = learner
+        self.learner = learner
         self._run, self._data = Run(), Dataset()
         self._origins: list[SegmentStart] = []
         self._segments: dict[int, Segment] = {}
         self._curve: dict[int, tuple[int, float, int, Floats]] = {}
+        """The last history, so that a frame of play computes only its new steps."""
         self._summary = QrSummary(self._data)
+        """Kept so that a change of rule does not factorise a million points again."""
         self._points = (0, self._data)
-        """The points of the segment that was built last, and its index."""
+        """The points of the segment that was built last, and its index. A long log is then read only once."""
 
-    @ignoring_overflow
-    def weights(self, run: Run, data: Dataset) -> Floats:
-        """(k, 3) the weights alone, which spares counting the errors."""
+    def segment(self, run: Run, data: Dataset) -> Segment:
+        """The one that the run's step is in."""
         self._follow(run, data)
-        segment = self._segment(run.changes_by(run.step))
-        return segment.weights(segment.reach(run.step))
+        return self._segment(run.changes_by(run.step))
 
     @ignoring_overflow
     def state(self, run: Run, data: Dataset) -> RunState:
-        self._follow(run, data)
-        index = run.changes_by(run.step)
-        segment = self._segment(index)
+        segment, later = self.segment(run, data), run.log[run.changes_by(run.step) :]
         learner, problem, step = segment.learner, segment.problem, segment.reach(run.step)
         weights, previous, last = segment.weights(step), segment.previous(step), segment.last(step)
         if last and last.sample and _renumbers(run.log[run.changes_by(step - 1) :]):
@@ -54,7 +52,6 @@ class Trainer:
         epoch, step_in_epoch = segment.place(step)
         return RunState(
             step=step,
-            steps_per_epoch=problem.steps_per_epoch,
             epoch=epoch,
             step_in_epoch=step_in_epoch,
             rule=problem.rule,
@@ -62,27 +59,23 @@ class Trainer:
             weights=weights,
             mean=problem.mean.copy(),
             scale=problem.scale.copy(),
-            threshold=problem.rule.threshold,
             classifier=learner.classifier(weights),
             previous=None if previous is None else learner.classifier(previous),
-            optimum=problem.quadratic.optimum.copy(),
-            optimum_classifier=learner.classifier(problem.quadratic.optimum),
-            quadratic=problem.quadratic,
+            is_constant=problem.summary.deviation**2 <= 1e-13 * problem.summary.size**2,
+            quadratic=learner.quadratic,
+            optimum_classifier=learner.classifier(learner.quadratic.optimum) if learner.quadratic else None,
             cost=segment.cost(step),
-            least_cost=learner.least_cost,
             errors=segment.errors(step),
             rate=segment.rate(step),
             stable_rate=learner.stable_rate,
             annealing_steps=learner.annealing_steps,
             rate_limit=learner.rate_limit,
-            condition=problem.condition,
-            order=problem.order if problem.is_online else None,
+            condition=learner.condition,
+            order=problem.order,
             status="diverged" if step < run.step else segment.status(step),
-            next_sample=segment.next_row(step)
-            if problem.is_online and not _renumbers(run.log[index:])
-            else None,
+            next_sample=segment.next_row(step) if problem.is_online and not _renumbers(later) else None,
             last=last,
-            replaying=bool(_edits(run.log[index:])),
+            replaying=bool(edits_in(later)),
         )
 
     @ignoring_overflow
@@ -123,12 +116,7 @@ class Trainer:
 
     def _follow(self, run: Run, data: Dataset) -> None:
         """Forget whatever does not hold for this run on these points."""
-        old = self._run
-        is_same_run = old.log is run.log and old.rates is run.rates and old.start == run.start
-        if self._origins and is_same_run and data is self._data and old.rules[0] == run.rules[0]:
-            self._run = run
-            return
-        shared = 0
+        old, shared = self._run, 0
         while shared < min(len(old.log), len(run.log)) and old.log[shared] == run.log[shared]:
             shared += 1
         differing = [change.step for change in (*old.log[shared:], *run.log[shared:])]
@@ -136,7 +124,7 @@ class Trainer:
             self._origins
             and (old.start, old.rules[0], old.rates) == (run.start, run.rules[0], run.rates)
             and same_points(
-                undone(_edits(old.log[shared:]), self._data), undone(_edits(run.log[shared:]), data)
+                undone(edits_in(old.log[shared:]), self._data), undone(edits_in(run.log[shared:]), data)
             )
         ):
             count = len(discriminant_classes(data))
@@ -155,9 +143,7 @@ class Trainer:
             known = len(self._origins) - 1
             self._origins.append(self._segment(known).next_start(self._run.log[known].step))
         segment = self._segments.pop(index, None) or self._new_segment(index)
-        self._segments[index] = segment
-        if len(self._segments) > CACHED_SEGMENTS:
-            del self._segments[next(iter(self._segments))]
+        remember(self._segments, index, segment, CACHED_SEGMENTS)
         return segment
 
     def _new_segment(self, index: int) -> Segment:
@@ -169,8 +155,8 @@ class Trainer:
 
     def _new_learner(self, index: int) -> Learner:
         log, (at, data) = self._run.log, self._points
-        data = undone(_edits(log[index:at]), data)
-        for edit in _edits(log[at:index]):
+        data = undone(edits_in(log[index:at]), data)
+        for edit in edits_in(log[at:index]):
             report()
             data = edit.apply(data)
         self._points = (index, data)
@@ -179,12 +165,8 @@ class Trainer:
         problem = Problem(self._summary, self._run.rules[index])
         step = self._first_step(index)
         saved = (each for each in self._run.rates if each.step == step and each.checksum == checksum(data))
-        return self._learner(problem, next(saved, None))
-
-
-def _edits(changes: tuple[Change, ...]) -> list[Patch]:
-    return [edit for change in changes for edit in change.edits]
+        return self.learner(problem, next(saved, None))
 
 
 def _renumbers(changes: tuple[Change, ...]) -> bool:
-    return any(edit.rows is None for edit in _edits(changes))
+    return any(edit.rows is None for edit in edits_in(changes))

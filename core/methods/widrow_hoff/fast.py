@@ -1,9 +1,12 @@
 """Fast-forward. Each Widrow-Hoff step is an affine map of the weights, so any number of steps is one too.
 
 A map is a (d, d + k) matrix [D | B], and takes weights W, one column for each discriminant, to W + D·W + B.
-Keeping the change D, not I + D, saves small rates from being rounded away.
+Keeping the change D, not I + D, saves small rates from being rounded away. The benchmarks against padasip and
+scikit-learn need the maps and their squares: each is some hundred times as fast as the way before it.
 """
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -11,8 +14,10 @@ import numpy as np
 from ...arrays import Floats
 from ...progress import report
 from ..least_squares import chunks
-from ..stepped import Learner, trajectory
+from ..stepped import Learner
 from ..stepped.problem import Problem
+from ..stepped.trajectory import BLOCK, Trajectory
+from .squared_error import SquaredError
 
 
 def apply(step: Floats, weights: Floats) -> Floats:
@@ -39,20 +44,19 @@ def chain(steps: Floats) -> Floats:
     return np.array(steps[0])
 
 
-def steps_as_map(learner: Learner, global_step: int, rates: Floats) -> Floats:
+def steps_as_map(learner: Learner, J: SquaredError, global_step: int, rates: Floats) -> Floats:
     """One step at each of `rates`, from `global_step` on."""
     problem = learner.problem
     if problem.is_online:
         rows = problem.rows(global_step, len(rates))
         inputs = problem.inputs(rows)
         descents = _descents(inputs, problem.teachers(rows), learner.gains(rates, inputs))
-        return chain(_with_momentum(descents, problem.rule.mu))
+        return chain(_with_momentum(descents, problem.mu))
     if problem.rule.has_partial_sums:
         return chain(np.array([_partial_sums(problem, rate) for rate in rates]))
     # The gradient is X̃ᵀX̃·w̃ − X̃ᵀy, so a batch step never looks at the points.
-    targets = problem.quadratic.root @ problem.quadratic.optimum.T
-    descent = problem.root.T @ np.hstack([-problem.root, targets])
-    return chain(_with_momentum(rates[:, np.newaxis, np.newaxis] * descent, problem.rule.mu))
+    descent = J.X.T @ np.hstack([-J.X, J.Y])
+    return chain(_with_momentum(rates[:, np.newaxis, np.newaxis] * descent, problem.mu))
 
 
 def _with_momentum(steps: Floats, mu: float) -> Floats:
@@ -84,21 +88,20 @@ def _partial_sums(problem: Problem, rate: float) -> Floats:
     return whole[:3, weights_and_teachers]
 
 
-class PeriodicTrajectory(trajectory.Trajectory):
+@dataclass(eq=False)
+class PeriodicTrajectory(Trajectory):
     """Every epoch is the same affine map, so e epochs take log₂(e) of its repeated squares."""
 
-    def __init__(self, learner: Learner, start: Floats, global_step: int, decay_from: int) -> None:
-        super().__init__(learner, start, global_step, decay_from)
-        self._learner = learner
+    as_map: Callable[[int, int], Floats]
+    """From a global step and a count to the map of that many steps."""
+    steps_per_epoch: int
 
     @cached_property
     def _blocks(self) -> Floats:
-        period = self.problem.steps_per_epoch
         maps = []
-        for step in range(0, period, trajectory.BLOCK):
-            report(step / period)
-            rates = self.rates(step, min(trajectory.BLOCK, period - step))
-            maps.append(steps_as_map(self._learner, self.global_step + step, rates))
+        for step in range(0, self.steps_per_epoch, BLOCK):
+            report(step / self.steps_per_epoch)
+            maps.append(self.as_map(self.global_step + step, min(BLOCK, self.steps_per_epoch - step)))
         return np.array(maps)
 
     @cached_property
@@ -110,17 +113,17 @@ class PeriodicTrajectory(trajectory.Trajectory):
         return self._squares[0]
 
     def _compute(self, step: int) -> Floats:
-        epochs, offset = divmod(step, self.problem.steps_per_epoch)
+        epochs, offset = divmod(step, self.steps_per_epoch)
         weights = self.start
         for bit in range(epochs.bit_length()):
             if bit == len(self._squares):
                 self._squares.append(then(self._squares[-1], self._squares[-1]))
             if epochs >> bit & 1:
                 weights = apply(self._squares[bit], weights)
-        blocks, rest = divmod(offset, trajectory.BLOCK)
+        blocks, rest = divmod(offset, BLOCK)
         if blocks:
             weights = apply(chain(self._blocks[:blocks]), weights)
-        return self._advance(weights, offset - rest, rest)
+        return apply(self.as_map(self.global_step + offset - rest, rest), weights) if rest else weights
 
-    def _next_check(self, step: int) -> int:
+    def next_check(self, step: int) -> int:
         return max(2 * step, 1)

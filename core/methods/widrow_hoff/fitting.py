@@ -14,6 +14,7 @@ from ..stepped.problem import Problem
 from ..stepped.segment import Segment, SegmentStart
 from ..stepped.trainer import ignoring_overflow
 from .learner import WidrowHoff
+from .squared_error import SquaredError
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +41,7 @@ def fit_least_squares(X: ArrayLike, y: ArrayLike, *, bias: bool = True) -> Linea
     X is (n, 2) and y is (n,), with two labels: y is +1 for the one that sorts last and −1 for the other.
     Where many fit equally well, as on collinear points, this is the one with the shortest w.
     """
-    rule = Rule(bias=bias)
-    optimum = QrSummary(_two_classes(X, y)).solve(rule.bias, rule.signals)[0].optimum[0]
+    optimum = SquaredError(Problem(QrSummary(_two_classes(X, y)), Rule(bias=bias))).quadratic.optimum[0]
     return LinearFit(optimum[1:], float(optimum[0]))
 
 

@@ -4,19 +4,22 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Floats, Indices
+from ...arrays import Floats
 from ...notation import by_error
 from ...result import Comparison, Readout
 from ...text import counted, number, to_figures
 from ..least_squares import SMALLEST_SIZE, chunks
 from ..stepped import Learner, RunState, RunStatus, Wording
-from ..stepped.problem import squared_norms
+from ..stepped.problem import Problem, squared_norms
+from ..stepped.run import SavedRate
 from ..stepped.state import step_formulas
 from ..stepped.trajectory import Trajectory
 from . import convergence, fast, rule
+from .squared_error import SquaredError
 
 MOST_SUMMED = 256
-"""With more points, sums over them are taken over the three rows of their QR factor."""
+"""With more points, sums over them are taken over the three rows of their QR factor, so that a batch step
+takes the same time at any size."""
 MOST_DRIFT = 0.05
 """Within an epoch, the default online rate moves f by at most about this share of `half_gap`."""
 SLOW_CONDITION = 1e6
@@ -24,7 +27,6 @@ SLOW_CONDITION = 1e6
 
 
 class WidrowHoff(Learner):
-    is_least_squares = True
     wording = Wording(
         cost_name="Squared error J",
         step_formulas=step_formulas(r"(f(\mathbf{x}_p)-y_p)\,", r"(y_p-f(\mathbf{x}_p))\,"),
@@ -37,51 +39,57 @@ class WidrowHoff(Learner):
         batch_error=by_error("Here eₚ = f(xₚ) − yₚ.", "Here eₚ = yₚ − f(xₚ)."),
     )
 
-    def online_steps(self, state: Floats, rows: Indices, rates: Floats) -> Floats:
-        X, T = self.problem.inputs(rows), self.problem.teachers(rows)
-        for x, y, rate in zip(X, T, self.gains(rates, X).tolist(), strict=True):
-            state = self._after(state, rule.online_step(state[:, :3], x, y, rate))
-        return state
+    def __init__(self, problem: Problem, saved: SavedRate | None = None) -> None:
+        super().__init__(problem, saved)
+        self.J = J = SquaredError(problem)
+        self.quadratic = J.quadratic
+        self.condition = float(J.curvatures[0] / J.curvatures[-1]) if J.rank else 1.0
+
+    def online_step(self, state: Floats, x: Floats, y: Floats, rate: float) -> Floats:
+        return self._after(state, rule.online_step(state[:, :3], x, y, rate))
 
     def batch_step(self, state: Floats, rate: float) -> Floats:
         return self._after(state, rule.batch_step(state[:, :3], *self._batch, rate))
 
     def _after(self, state: Floats, stepped: Floats) -> Floats:
-        mu = self.problem.rule.mu
+        mu = self.problem.mu
         return np.hstack(rule.with_momentum(state[:, :3], state[:, 3:], stepped, mu)) if mu else stepped
 
     @cached_property
     def _batch(self) -> tuple[Floats, Floats]:
-        """X and T, or for many points three rows that have the same XᵀX and XᵀT, and so the same gradient."""
-        problem = self.problem
-        if len(problem.data) <= MOST_SUMMED:
-            return problem.inputs(slice(None)), problem.teachers(slice(None))
-        return problem.root, problem.quadratic.root @ problem.quadratic.optimum.T
+        """X and Y for sums over all the points."""
+        if len(self.problem.data) > MOST_SUMMED:
+            return self.J.X, self.J.Y
+        return self.problem.inputs(slice(None)), self.problem.teachers(slice(None))
 
     def fast_forward(self, state: Floats, global_step: int, rates: Floats) -> Floats:
-        return fast.apply(fast.steps_as_map(self, global_step, rates), state)
+        return fast.apply(fast.steps_as_map(self, self.J, global_step, rates), state)
 
     def trajectory(self, start: Floats, global_step: int, decay_from: int) -> Trajectory:
-        if self.problem.is_shuffled or self.problem.is_decaying:
+        if self.problem.order == "shuffled" or self.problem.is_decaying:
             return super().trajectory(start, global_step, decay_from)
-        return fast.PeriodicTrajectory(self, start, global_step, decay_from)
+
+        def as_map(first: int, count: int) -> Floats:
+            return fast.steps_as_map(self, self.J, first, self.rates(first, count, decay_from))
+
+        return fast.PeriodicTrajectory(start, global_step, as_map, self.problem.steps_per_epoch)
 
     @property
     def step_reads_all_points(self) -> bool:
         """Such steps are always fast-forwarded, so `batch_step` need not make the mistake."""
         return self.problem.rule.has_partial_sums
 
-    def cost(self, state: Floats, weights: Floats) -> float:
-        if len(self.problem.data) <= MOST_SUMMED:
-            return max(rule.cost(state[:, :3], *self._batch), self.least_cost)
-        return self.problem.quadratic.cost(weights)
+    def cost(self, state: Floats) -> float:
+        if len(self.problem.data) > MOST_SUMMED:
+            return self.J.quadratic.cost(self.weights(state))
+        return max(rule.cost(state[:, :3], *self._batch), self.J.quadratic.least)
 
-    @property
-    def least_cost(self) -> float:
-        return self.problem.quadratic.least
+    def status(self, state: Floats, trajectory: Trajectory, step: int) -> RunStatus:
+        return convergence.status(self, self.J, state, trajectory, step)
 
-    def status(self, trajectory: Trajectory, step: int) -> RunStatus:
-        return convergence.status(trajectory, step, self.rate)
+    @staticmethod
+    def errors(f: Floats, Y: Floats) -> Floats:
+        return f - Y
 
     def outputs_and_errors(self, state: Floats, x: Floats, y: Floats) -> tuple[Floats, Floats]:
         return state @ x, rule.error(state, x, y)
@@ -91,15 +99,15 @@ class WidrowHoff(Learner):
 
     @cached_property
     def rate_limit(self) -> float | None:
-        if self.problem.rank == 0:
+        if self.J.rank == 0:
             return None
-        mu = self.problem.rule.mu
+        mu = self.problem.mu
         # Momentum raises the batch limit. Online it can resonate with the order, so the safe rate falls.
         safe = 2 * (1 - mu) ** 2 / (1 + mu)
         if self.problem.is_normalised:
             return safe
         if not self.problem.is_online:
-            return 2 * (1 + mu) / float(self.problem.curvatures[0])
+            return 2 * (1 + mu) / float(self.J.curvatures[0])
         longest = max(
             squared_norms(self.problem.inputs(rows)).max() for rows in chunks(len(self.problem.data))
         )
@@ -123,8 +131,8 @@ class WidrowHoff(Learner):
             return self.rate_limit / 2 / len(self.problem.data)
         if not self.problem.is_online or self.problem.is_decaying:
             return self.rate_limit / 2
-        drift = self._drift() / self.problem.mean_square if self.problem.is_normalised else self._drift()
-        drift /= 1 - self.problem.rule.mu
+        drift = self._drift() / self.J.mean_square if self.problem.is_normalised else self._drift()
+        drift /= 1 - self.problem.mu
         return min(self.rate_limit / 2, MOST_DRIFT * self.problem.half_gap / drift if drift else np.inf)
 
     def _drift(self) -> float:
@@ -133,7 +141,7 @@ class WidrowHoff(Learner):
         The gradients at the optimum add up to 0, but only by the end. Before point p the weights are off by
         ρ times their sum so far, which is large where one class comes after another.
         """
-        optimum = self.problem.to_internal(self.problem.quadratic.optimum)
+        optimum = self.J.optimum
         total, squares = np.zeros((*optimum.shape, 1)), 0.0
         for rows in chunks(len(self.problem.data)):
             inputs = self.problem.inputs(rows).T
@@ -146,10 +154,8 @@ class WidrowHoff(Learner):
     def default_annealing_steps(self) -> float:
         """The rate then tends to 1/(λ·steps), for the least curvature λ of one step."""
         problem = self.problem
-        rate = self.rate / (1 - problem.rule.mu)
-        return (
-            to_figures(len(problem.data) / float(rate * problem.curvatures[-1]), 2) if problem.rank else 1.0
-        )
+        rate = self.rate / (1 - problem.mu)
+        return to_figures(len(problem.data) / float(rate * self.J.curvatures[-1]), 2) if self.J.rank else 1.0
 
     @staticmethod
     def sentence(state: RunState) -> str:
@@ -193,6 +199,7 @@ class WidrowHoff(Learner):
 
     @staticmethod
     def comparisons(state: RunState) -> tuple[Comparison, ...]:
+        assert state.optimum_classifier
         return (Comparison("Least squares", state.optimum_classifier, "least_squares"),)
 
 

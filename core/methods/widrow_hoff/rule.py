@@ -46,7 +46,6 @@ def with_momentum(w: Floats, v: Floats, stepped: Floats, momentum: float) -> tup
 def least_squares(X: Floats, Y: Floats) -> Floats:
     """The w at which ∇J = 0, which solves XᵀX wᵀ = XᵀY.
 
-    The program finds it from a QR factorisation of the centred points, in ../least_squares.py, which
-    keeps more digits far from the origin. The tests compare the two.
+    squared_error.py first reduces the points to the rows of their QR factor, which have the same solution.
     """
     return np.asarray(np.linalg.lstsq(X, Y, rcond=None)[0].T)

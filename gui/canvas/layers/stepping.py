@@ -45,7 +45,7 @@ def draw_sample(painter: QPainter, picture: Picture) -> None:
 def draw_residuals(painter: QPainter, picture: Picture) -> None:
     """A segment from each point to the line where f equals its teacher signal."""
     state, data, theme = picture.result.detail_as(RunState), picture.scene.data, picture.theme
-    if not (state and "residuals" in picture.layers and state.rule.is_least_squares):
+    if not (state and "residuals" in picture.layers and state.quadratic):
         return
     low, high = (signal - state.threshold for signal in state.rule.signals)
     classifier = state.classifier

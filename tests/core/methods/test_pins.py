@@ -8,8 +8,8 @@ from numpy.testing import assert_allclose
 
 from core import Rbf, Scene, analyse, presets, train_widrow_hoff
 from core.analysis import Analyser
-from core.methods import METHODS
-from core.methods.stepped import Rule, Run, learner_of, trainer_in
+from core.methods import METHODS, learner_of
+from core.methods.stepped import Rule, Run, trainer_in
 from core.pins import pinned, renamed, unpinned, with_frozen
 
 from .scenes import clouds
@@ -83,7 +83,7 @@ def test_a_pinned_run_with_edits_in_its_log():
 def test_a_pinned_run_leaves_the_main_trainer_alone(monkeypatch):
     scene = pinned(Scene(clouds()).with_method("widrow_hoff").at_step(9)).at_step(4)
     analyser = Analyser()
-    trainer = trainer_in(analyser.memory, learner_of(scene.definition))
+    trainer = trainer_in(analyser.memory, learner_of(scene.method))
     asked, state = [], trainer.state
     monkeypatch.setattr(trainer, "state", lambda run, data: asked.append(run) or state(run, data))
     assert [comparison.layer for comparison in analyser(scene).comparisons].count("pins") == 1

@@ -5,7 +5,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 
 from core.dataset import Dataset
-from core.methods import METHODS, stepped
+from core.methods import learner_of, stepped
 from core.methods.base import Memory
 from core.methods.stepped import Rule
 
@@ -17,13 +17,15 @@ class Trainer:
         self._memory = Memory()
 
     def _for(self, run):
-        return stepped.trainer_in(self._memory, stepped.learner_of(METHODS[run.rule.learner]))
+        return stepped.trainer_in(self._memory, learner_of(run.rule.learner))
 
     def state(self, run, data):
         return self._for(run).state(run, data)
 
+    @np.errstate(over="ignore", invalid="ignore")
     def weights(self, run, data):
-        return self._for(run).weights(run, data)
+        segment = self._for(run).segment(run, data)
+        return segment.weights(segment.reach(run.step))
 
     def history(self, run, *arguments):
         return self._for(run).history(run, *arguments)

@@ -19,7 +19,7 @@ def test_grids_and_ellipses_are_the_squared_error(axes, third, classes, row):
     inputs, hidden = np.c_[np.ones(15), data.X], 3 - sum(axes)
 
     def cost(u, v):
-        weights = (now.weights if third == "fixed" else now.optimum).copy()
+        weights = (now.weights if third == "fixed" else now.quadratic.optimum).copy()
         weights[row, list(axes)] = u, v
         if third == "minimised":
             rest = teachers(rule, data)[:, row] - inputs[:, list(axes)] @ (u, v)

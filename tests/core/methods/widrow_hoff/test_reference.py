@@ -37,7 +37,7 @@ def test_mistake_2_the_line_at_zero():
 def test_mistake_3_partial_sums_happen_to_end_near_the_optimum():
     now = reference(100, mode="batch", rate=1e-5, partial_sums=True)
     assert now.errors == 0
-    assert_allclose(now.weights, now.optimum, atol=0.05)
+    assert_allclose(now.weights, now.quadratic.optimum, atol=0.05)
 
 
 def partial_sums(seed, step):
@@ -81,7 +81,9 @@ def test_mistake_4_true_batch_diverges_at_that_rate():
 def test_mistake_5_one_sorted_pass_is_not_enough():
     now = reference(2000, rate=0.0008)
     assert now.status == "running"
-    assert_allclose([now.weights[0, 0], now.optimum[0, 0], now.condition], [27, 0.99, 1800], rtol=0.08)
+    assert_allclose(
+        [now.weights[0, 0], now.quadratic.optimum[0, 0], now.condition], [27, 0.99, 1800], rtol=0.08
+    )
     assert reference(5000, mode="batch").errors > reference(10_000, mode="batch").errors == 0
     assert reference(150, mode="batch", standardise=True).status == "converged"
 

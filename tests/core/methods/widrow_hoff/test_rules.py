@@ -40,7 +40,7 @@ def test_every_rule_matches_the_loop(rule, n, classes, steps, seed):
     assert now.errors == np.count_nonzero(now.classifier.predict(data.X) != data.y)
     if rule.learner == "widrow_hoff":
         assert now.cost == pytest.approx(squared_error(expected, rule, data))
-        assert now.least_cost == pytest.approx(squared_error(now.optimum, rule, data))
+        assert now.least_cost == pytest.approx(squared_error(now.quadratic.optimum, rule, data))
     last = now.last
     assert_allclose(last.old - last.rate * last.gradient, last.new, atol=1e-10)
     assert now.previous == state(Run(rule, start, steps - 1), data).classifier
@@ -158,7 +158,9 @@ def test_awkward_points_and_rates_give_finite_states(rule, rate, data, step):
     trainer, run = Trainer(), Run(replace(rule, rate=rate)).presenting(1).at(step)
     now = pickle.loads(pickle.dumps(trainer.state(run, data)))
     numbers = [now.cost, now.least_cost, now.rate, now.stable_rate, now.rate_limit or 0, now.condition]
-    arrays = [now.weights, now.optimum, trainer.history(run, data, step, 2).costs]
+    arrays = [now.weights, trainer.history(run, data, step, 2).costs]
+    if rule.learner == "widrow_hoff":
+        arrays.append(now.quadratic.optimum)
     if now.last:
         arrays += [now.last.gradient, now.last.new, now.last.rate]
     assert all(np.isfinite(each).all() for each in [numbers, *arrays])

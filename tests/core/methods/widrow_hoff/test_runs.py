@@ -10,7 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from core.methods.stepped import Change, Rule, Run, trajectory
+from core import Contents, Scene
+from core.files.scenes import dumps, loads
+from core.methods.stepped import Change, Rule, Run, learner, trajectory
+from core.methods.widrow_hoff import fast
 from core.progress import Cancelled, listening
 from tests.core.methods.widrow_hoff.plain import Trainer
 
@@ -144,7 +147,8 @@ def test_any_sequence_replays_to_the_last_bit(sequence):
 
 @pytest.mark.parametrize("rule", [Rule(), Rule(shuffle=True), Rule(learner="perceptron"), Rule(rate=0.62)])
 def test_a_step_has_the_same_bits_however_it_is_reached(rule, monkeypatch):
-    monkeypatch.setattr(trajectory, "BLOCK", 4)
+    monkeypatch.setattr(learner, "BLOCK", 4)
+    monkeypatch.setattr(fast, "BLOCK", 4)
     monkeypatch.setattr(trajectory, "CHECKPOINTS", 4)
     trainer, run = Trainer(), Run(rule)
     for step in np.random.default_rng(0).integers(300, size=12):
@@ -190,7 +194,8 @@ def test_long_work_can_be_cancelled_and_taken_up_again():
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
-        (lambda: Rule(learner="adaline"), "learner"),
+        (lambda: dumps(Contents(Scene(run=Run(Rule("adaline"))))), "learner"),
+        (lambda: loads(dumps(Contents(Scene())).replace(b'"widrow_hoff"', b'"adaline"')), "learner"),
         (lambda: Rule(schedule="cosine"), "schedule"),
         (lambda: Rule(teacher=1), "teacher"),
         (lambda: RUN.at(-1), "step"),

@@ -5,9 +5,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from core import Dataset, Rule, Run, fit_least_squares
-from core.methods import METHODS
+from core.methods import learner_of
 from core.methods.least_squares import QrSummary
-from core.methods.stepped import learner_of
 from core.methods.stepped.problem import Problem
 from core.methods.widrow_hoff import fast, rule
 
@@ -36,7 +35,7 @@ def test_a_single_step_is_the_rule_applied_to_the_last_weights(mode, monkeypatch
 @pytest.mark.parametrize(("count", "classes"), [(9, 2), (300, 3)])
 def test_fast_forward_agrees_with_the_rule(key, mode, count, classes):
     problem = Problem(QrSummary(points(count, classes)), Rule(key, mode, shuffle=True, schedule="decaying"))
-    learner = learner_of(METHODS[key])(problem)
+    learner = learner_of(key)(problem)
     start, rates = np.ones((len(problem.classes), 3)), learner.rates(5, 60, 0)
     assert_allclose(learner.fast_forward(start, 5, rates), learner.steps(start, 5, rates), atol=1e-12)
 
@@ -47,3 +46,11 @@ def test_the_qr_factor_gives_the_textbook_optimum_and_cost():
     fit, state = fit_least_squares(data.X, data.y), Trainer().state(Run(step=40), data)
     assert_allclose([[fit.b, *fit.w]], rule.least_squares(X, T))
     assert state.cost == pytest.approx(rule.cost(state.weights, X, T))
+
+
+@pytest.mark.parametrize("X", [[(0, 0), (1, 2), (3, 1)], [(0, 0), (1, 1), (3, 3)]], ids=["full", "collinear"])
+def test_the_optimum_comes_from_the_textbook_function(X, monkeypatch):
+    whole, solve = fit_least_squares(X, [0, 0, 1]).w, rule.least_squares
+    monkeypatch.setattr(rule, "least_squares", lambda X, Y: solve(X, Y) / 2)
+    assert whole.any()
+    assert_allclose(fit_least_squares(X, [0, 0, 1]).w, whole / 2)
