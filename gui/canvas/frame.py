@@ -8,13 +8,13 @@ from functools import reduce
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from core.annotations import bounds_to_show
 from core.scene import Scene
 from core.view import MAX_ASPECT_RATIO, Bounds
 
-from ..drawing.rich_text import RichText, UserFormulas
+from ..drawing.rich_text import UserFormulas
 from ..drawing.strokes import pen
 from ..drawing.symbols import draw_mark
 from ..drawing.ticks import Tick, thinned
@@ -22,10 +22,8 @@ from ..drawing.tiles import tiles
 from ..drawing.viewport import Viewport, around
 from ..theme import Theme
 from .layers.axes import grid_ticks
-from .layers.legend import Entry, Name
+from .layers.legend import Entry, Name, NameWriter
 
-TYPE_SIZE = 12
-"""Of all the text around the plane. A figure's size of type in points is given to this."""
 ITALIC_NAMES = {"x₁": "\N{MATHEMATICAL ITALIC SMALL X}₁", "x₂": "\N{MATHEMATICAL ITALIC SMALL X}₂"}
 """With a serif, the usual names of the axes are set as in a formula."""
 
@@ -55,12 +53,12 @@ class Frame:
     def __init__(self, scene: Scene, theme: Theme, limits: Bounds | None) -> None:
         """`limits` is the exact range to show. With None, the scene's view is widened to fill the room."""
         self._scene, self._theme, self._limits = scene, theme, limits
-        self._font = theme.font(TYPE_SIZE)
-        self._metrics, self._em = QFontMetricsF(self._font), self._font.pixelSize()
+        writer = NameWriter(theme, UserFormulas())
+        self._width, self._write = writer.width, writer.write
+        self._em, self._half_cap = writer.font.pixelSize(), writer.metrics.capHeight() / 2
         self._names = [
             ITALIC_NAMES.get(name, name) if theme.is_serif else name for name in scene.data.axis_names
         ]
-        self._formulas = UserFormulas()
 
     def fitted(self, area: QRectF) -> Layout:
         """The largest frame that leaves room in `area` for its numbers and names."""
@@ -106,7 +104,7 @@ class Frame:
             self._write(painter, note, frame.center().x(), frame.top() + 1.3 * em, frame.width(), 0.5)
 
     def draw(self, painter: QPainter, area: QRectF, layout: Layout) -> None:
-        theme, frame, em, metrics = self._theme, layout.frame, self._em, self._metrics
+        theme, frame, em = self._theme, layout.frame, self._em
         across, up = (self._ticks(layout.viewport, axis) for axis in (0, 1))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(pen(theme.ink, 0.055 * em * theme.weight))
@@ -118,23 +116,19 @@ class Frame:
             y = frame.top() + at
             painter.drawLine(QLineF(frame.left() - 0.25 * em, y, frame.left(), y))
 
-        painter.setFont(self._font)
-        painter.setPen(QColor(theme.ink))
-        middle = metrics.capHeight() / 2
         for _, at, text in across:
-            width = metrics.horizontalAdvance(text)
-            x = min(frame.left() + at - width / 2, area.right() - width)
-            painter.drawText(QPointF(x, frame.bottom() + 1.2 * em), text)
+            x = min(frame.left() + at, area.right() - self._width(text) / 2)
+            self._write(painter, text, x, frame.bottom() + 1.2 * em, area.width(), 0.5)
         for _, at, text in up:
-            x = frame.left() - 0.45 * em - metrics.horizontalAdvance(text)
-            painter.drawText(QPointF(x, frame.top() + at + middle), text)
+            x, y = frame.left() - 0.45 * em, frame.top() + at + self._half_cap
+            self._write(painter, text, x, y, area.width(), 1)
 
         x_name, y_name = self._names
         self._write(painter, x_name, frame.center().x(), frame.bottom() + 2.3 * em, frame.width(), 0.5)
         painter.save()
         painter.translate(frame.left() - self._widest(up) - 0.8 * em, frame.center().y())
         if self._is_upright(y_name):
-            self._write(painter, y_name, 0, middle, frame.height(), 1)
+            self._write(painter, y_name, 0, self._half_cap, frame.height(), 1)
         else:
             painter.rotate(-90)
             self._write(painter, y_name, 0, -0.25 * em, frame.height(), 0.5)
@@ -208,33 +202,8 @@ class Frame:
             for row, (mark, text) in enumerate(column):
                 y = legend.box.top() + (0.8 + 1.2 * row) * em
                 draw_mark(painter, mark, x + 1.15 * em, y, em / 10.5)
-                self._write(painter, text, x + 2.25 * em, y + self._metrics.capHeight() / 2, width - 2.6 * em)
+                self._write(painter, text, x + 2.25 * em, y + self._half_cap, width - 2.6 * em)
             x += width
-
-    def _width(self, text: Name) -> float:
-        if not isinstance(text, str):
-            return RichText(text, self._font, self._theme, self._formulas).size.width()
-        return self._metrics.horizontalAdvance(text)
-
-    def _write(
-        self, painter: QPainter, text: Name, x: float, baseline: float, room: float, shift: float = 0
-    ) -> None:
-        """Shortened to fit. It starts at x, less the share `shift` of its width."""
-        if not isinstance(text, str):
-            # A formula cannot be shortened, so it shrinks.
-            rich = RichText(text, self._font, self._theme, self._formulas)
-            width = rich.size.width()
-            factor = min(room / width, 1)
-            painter.save()
-            painter.translate(x, baseline)
-            painter.scale(factor, factor)
-            rich.draw(painter, QPointF(-shift * width, -rich.lines[0].ascent), self._theme.ink)
-            painter.restore()
-            return
-        text = self._metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, room)
-        painter.setFont(self._font)
-        painter.setPen(QColor(self._theme.ink))
-        painter.drawText(QPointF(x - shift * self._width(text), baseline), text)
 
 
 def _frame_area(layout: Layout) -> float:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPainterStateGuard
 
 from core import markup
 from core.glossary import Term, meaning_of
@@ -16,6 +16,8 @@ from ...drawing.rich_text import RichText, UserFormulas
 from ...drawing.symbols import Mark, class_symbol, draw_mark, is_on_pixels
 from ...theme import Theme, faded
 
+TYPE_SIZE = 12
+"""Also of all the text around a figure's plane. A figure's size of type in points is given to this."""
 Name = str | tuple[markup.Paragraph, ...]
 """Literal text, or a line of markup."""
 Entry = tuple[Mark, Name]
@@ -34,6 +36,42 @@ class Legend:
     right: float
     entries: list[Entry] = field(hash=False)
     formulas: UserFormulas
+
+
+class NameWriter:
+    """Measures and writes names, in the legend's type."""
+
+    def __init__(self, theme: Theme, formulas: UserFormulas) -> None:
+        self._theme, self._formulas = theme, formulas
+        self.font = theme.font(TYPE_SIZE)
+        self.metrics = QFontMetricsF(self.font)
+
+    def shortened(self, name: Name, room: float) -> Name:
+        """A formula cannot be shortened."""
+        if isinstance(name, str):
+            return self.metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room)
+        return name
+
+    def width(self, name: Name) -> float:
+        if isinstance(name, str):
+            return self.metrics.horizontalAdvance(name)
+        return RichText(name, self.font, self._theme, self._formulas).size.width()
+
+    def write(
+        self, painter: QPainter, name: Name, x: float, baseline: float, room: float, shift: float = 0
+    ) -> None:
+        """Shortened or shrunk to fit. It starts at x, less the share `shift` of its width."""
+        if isinstance(name := self.shortened(name, room), str):
+            painter.setFont(self.font)
+            painter.setPen(QColor(self._theme.ink))
+            painter.drawText(QPointF(x - shift * self.width(name), baseline), name)
+            return
+        rich = RichText(name, self.font, self._theme, self._formulas)
+        factor = min(room / max(rich.size.width(), 1), 1)
+        with QPainterStateGuard(painter):
+            painter.translate(x, baseline)
+            painter.scale(factor, factor)
+            rich.draw(painter, QPointF(-shift * rich.size.width(), -rich.lines[0].ascent), self._theme.ink)
 
 
 def draw_legend(painter: QPainter, picture: Picture) -> None:
@@ -84,20 +122,14 @@ def legend_image(legend: Legend, ratio: float) -> tuple[QImage, list[QRectF], li
 def _paint(painter: QPainter, legend: Legend) -> tuple[list[QRectF], list[QRectF]]:
     """Returns the box of each line, and that of each entry."""
     theme, scale = legend.theme, legend.theme.scale
-    painter.setFont(theme.font(12))
-    metrics = QFontMetricsF(painter.font())
+    writer = NameWriter(theme, legend.formulas)
     pad, key, line = 9 * scale, 21 * scale, 22 * scale
     left = x = legend.left
     y = 6 * scale
     placed, backgrounds, entry_boxes = [], {}, []
     for mark, name in legend.entries:
-        text: str | RichText
-        if isinstance(name, str):
-            text = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, 200 * scale)
-            width = key + metrics.horizontalAdvance(text)
-        else:
-            text = RichText(name, painter.font(), theme, legend.formulas)
-            width = key + text.size.width()
+        text = writer.shortened(name, 200 * scale)
+        width = key + writer.width(text)
         if x > left and x + width + 3 * pad > legend.right:
             # Below the axis's name, only its numbers are in the way.
             left = x = min(left, 60 * scale)
@@ -112,12 +144,7 @@ def _paint(painter: QPainter, legend: Legend) -> tuple[list[QRectF], list[QRectF
         painter.drawRoundedRect(back, 5, 5)
     for mark, text, x, y in placed:
         draw_mark(painter, mark, x + 7.5 * scale, y, scale)
-        painter.setPen(QColor(theme.ink))
-        start = QPointF(x + key, y + metrics.capHeight() / 2)
-        if isinstance(text, str):
-            painter.drawText(start, text)
-        else:
-            text.draw(painter, start - QPointF(0, text.lines[0].ascent), theme.ink)
+        writer.write(painter, text, x + key, y + writer.metrics.capHeight() / 2, legend.right)
     return list(backgrounds.values()), entry_boxes
 
 
