@@ -25,7 +25,7 @@ from ..canvas.figure import lay_out, paint_figure
 from ..drawing.raster import Paint
 from ..files.jobs import write_bytes
 from ..theme import Theme
-from ..views import VIEWS
+from ..views import VIEW_BY_KEY
 from . import linked
 from .figures import encoded, halves, image_of, pdf_pages, side_by_side, start_qt, theme_of
 from .style import Style
@@ -141,9 +141,8 @@ def _frames(
     area = _above_caption(QRectF(0, 0, *style.layout))
     area = halves(area)[0] if style.view else area
     layout = lay_out(area, shown, theme, style.limits, exact) if style.has_plane else None
-    spec = next((each for each in VIEWS if each.key == style.view), None)
     # A view that has seen the last step keeps its axes still.
-    with linked.opened(shown[-1][0], spec) if spec else nullcontext() as panel:
+    with linked.opened(shown[-1][0], VIEW_BY_KEY[style.view]) if style.view else nullcontext() as panel:
         for index, (scene, result) in enumerate(shown):
             report(fraction := (1 + index / len(shown)) / 2)
             figure: Paint = partial(

@@ -92,16 +92,23 @@ def image_of(paint: Paint, style: Style) -> QImage:
     return raster(paint, QSize(*style.pixels), style.magnification)
 
 
-def pdf_pages(pages: Iterable[Paint], style: Style) -> bytes:
-    buffer, (width, height) = QBuffer(), style.points
+def pdf_writer(buffer: QBuffer, page: QPageSize, dots_per_inch: int) -> QPdfWriter:
+    """With no margins."""
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    # Qt's pages are whole points, so the figure is put at the lower left and the page is trimmed to it.
-    whole = QSizeF(math.ceil(width), math.ceil(height))
     pdf = QPdfWriter(buffer)
     pdf.setCreator(f"Marginlab {VERSION}")
-    pdf.setResolution(72)
-    pdf.setPageSize(QPageSize(whole, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    pdf.setResolution(dots_per_inch)
+    pdf.setPageSize(page)
     pdf.setPageMargins(QMarginsF())
+    return pdf
+
+
+def pdf_pages(pages: Iterable[Paint], style: Style) -> bytes:
+    buffer, (width, height) = QBuffer(), style.points
+    # Qt's pages are whole points, so the figure is put at the lower left and the page is trimmed to it.
+    whole = QSizeF(math.ceil(width), math.ceil(height))
+    page = QPageSize(whole, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
+    pdf = pdf_writer(buffer, page, 72)
     with QPainter(pdf) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(0, whole.height() - height)

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from typing import TypeVar
 
+import shiboken6
 from PySide6.QtCore import QEventLoop, QTimer
 
 from core.progress import report
@@ -15,10 +17,12 @@ from ..drawing.raster import Paint
 from ..files.activity import Activity
 from ..theme import Theme
 from ..views.base import LinkedView, ViewSpec
+from ..views.drawer import ViewDrawer
 from .figures import encoded, painted, plane, side_by_side, start_qt, theme_of
 from .style import Style
 
 POLL_MS = 30
+Widget = TypeVar("Widget", LinkedView, ViewDrawer)
 Zoomed = Callable[[float], object]
 """It is told the magnification at which a view was painted."""
 
@@ -87,16 +91,27 @@ def opened(scene: Scene, spec: ViewSpec) -> Iterator[LinkedView]:
         raise ValueError(f"The view “{spec.key}” would show the solution, which is hidden.")
     if not spec.suits(scene):
         raise ValueError(f"{scene.definition.name} has no view “{spec.key}”.")
-    start_qt()
-    document = Document(scene)
-    wait_until(lambda: document.solver.is_current)
-    panel = spec.make(document)
-    try:
+    with hidden_widget(scene, spec.make) as (_, panel):
+        if panel.tools:
+            panel.tools.setParent(panel)  # In the window, the drawer's header owns them.
         show(panel, scene)
         yield panel
-    finally:
-        panel.stop()
-        document.solver.close()
+
+
+@contextmanager
+def hidden_widget(scene: Scene, make: Callable[[Document], Widget]) -> Iterator[tuple[Document, Widget]]:
+    """A document of its own, and a widget on it that is never shown."""
+    start_qt()
+    # Both are deleted here. The garbage collector would keep a chart for ever, and may run on any thread.
+    with ExitStack() as at_end:
+        document = Document(scene)
+        at_end.callback(shiboken6.delete, document)
+        at_end.callback(document.solver.close)
+        wait_until(lambda: document.solver.is_current)
+        widget = make(document)
+        at_end.callback(shiboken6.delete, widget)
+        at_end.callback(widget.stop)
+        yield document, widget
 
 
 def show(panel: LinkedView, scene: Scene, fraction: float | None = None) -> None:

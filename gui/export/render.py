@@ -14,7 +14,7 @@ from core.view import LAYERS
 
 from ..files.jobs import write_bytes
 from ..theme import FIGURE_THEMES
-from ..views import VIEWS
+from ..views import VIEW_BY_KEY
 from .animation import write_animation
 from .figures import write_plane
 from .linked import draw_view
@@ -31,7 +31,6 @@ from .style import (
     view_size,
 )
 
-VIEW_BY_KEY = {spec.key: spec for spec in VIEWS}
 SOLUTION = "solution"
 
 

@@ -5,8 +5,8 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPageSize, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPageSize, QPainter
 
 from core import markup, panels
 from core.files.scenes import Contents, Lesson, Slide
@@ -17,11 +17,10 @@ from core.scene import Scene
 from ..document import Document
 from ..drawing.raster import Paint
 from ..drawing.rich_text import UNLIMITED, RichText, UserFormulas
-from ..export.figures import plane, side_by_side, start_qt
-from ..export.linked import view, wait_until
+from ..export.figures import pdf_writer, plane, side_by_side
+from ..export.linked import hidden_widget, view, wait_until
 from ..files.jobs import write_bytes
 from ..theme import LIGHT
-from ..version import VERSION
 from ..views.drawer import ViewDrawer, open_spec
 
 DOTS_PER_INCH = 120
@@ -45,15 +44,11 @@ class Words:
 class Pages:
     """Paragraphs and figures that flow down A4 pages."""
 
-    def __init__(self, device: QIODevice, title: str, terms: markup.Terms) -> None:
+    def __init__(self, buffer: QBuffer, title: str, terms: markup.Terms) -> None:
         self._number, self._y, self._formulas = 0, 0.0, UserFormulas()
         self._title = self.words(markup.line(title, terms), PRINT.font(14), PRINT.muted, UNLIMITED)
-        self._pdf = QPdfWriter(device)
+        self._pdf = pdf_writer(buffer, QPageSize(QPageSize.PageSizeId.A4), DOTS_PER_INCH)
         self._pdf.setTitle(markup.plain(title, terms))
-        self._pdf.setCreator(f"Marginlab {VERSION}")
-        self._pdf.setResolution(DOTS_PER_INCH)
-        self._pdf.setPageSize(QPageSize.PageSizeId.A4)
-        self._pdf.setPageMargins(QMarginsF())
         self._painter = QPainter(self._pdf)
         self._start_page()
 
@@ -106,14 +101,12 @@ class Pages:
 
 
 def write_handout(scene: Scene, lesson: Lesson, path: Path) -> None:
-    start_qt()
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    buffer, terms = QBuffer(), markup.terms_of(lesson.slides[0].scene if lesson.slides else scene)
     # The linked views draw from a document, so each slide passes through one.
-    document = Document(Scene())
-    drawer = ViewDrawer(document)
-    terms = markup.terms_of(lesson.slides[0].scene if lesson.slides else scene)
-    with closing(document.solver), closing(Pages(buffer, lesson.title, terms)) as pages:
+    with (
+        hidden_widget(Scene(), ViewDrawer) as (document, drawer),
+        closing(Pages(buffer, lesson.title, terms)) as pages,
+    ):
         for index, slide in enumerate(lesson.slides):
             document.load(Contents(slide.scene))
             report(fraction := index / len(lesson.slides))

@@ -125,3 +125,4 @@ VIEWS = [
     ViewSpec("scores", "Scores", "Every method on the same points", _scores, SCORES, is_common=True),
     ViewSpec("losses", "Losses", "Each point's loss under each function", _losses, SCORES, is_common=True),
 ]
+VIEW_BY_KEY = {spec.key: spec for spec in VIEWS}

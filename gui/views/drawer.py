@@ -12,7 +12,7 @@ from ..document import Document
 from ..icons import icon
 from ..relabel import Relabeller
 from ..widgets import describe
-from . import VIEWS
+from . import VIEW_BY_KEY, VIEWS
 from .base import LinkedView, Tab, ViewSpec
 
 
@@ -29,7 +29,7 @@ def open_spec(scene: Scene) -> ViewSpec | None:
     """The scene's view. If that is not offered, the first page of its tab, or else of the first tab."""
     if not scene.view.panel:
         return None
-    named = next((spec for spec in VIEWS if spec.key == scene.view.panel), None)
+    named = VIEW_BY_KEY.get(scene.view.panel)
     if named and named.is_withheld(scene):
         return None
     if named and named.suits(scene):
@@ -130,11 +130,11 @@ class ViewDrawer(QFrame):
     def follow(self) -> None:
         spec = open_spec(self._document.scene)
         if spec and spec.key not in self._views:
-            self._views[spec.key] = spec.make(self._document)
-            self._views[spec.key].setAccessibleName(spec.title)
-            self._stack.addWidget(self._views[spec.key])
-            if tools := self._views[spec.key].tools:
-                self.header.tools.addWidget(tools)
+            made = self._views[spec.key] = spec.make(self._document)
+            made.setAccessibleName(spec.title)
+            self._stack.addWidget(made)
+            if made.tools:
+                self.header.tools.addWidget(made.tools)
         view = self._views[spec.key] if spec else None
         if view is not self.view:
             self.stop()

@@ -19,7 +19,7 @@ from gui.export.figures import draw_plane
 from gui.export.linked import draw_open_view, draw_view
 from gui.export.style import Style
 from gui.theme import DARK, LIGHT
-from gui.views import VIEWS
+from gui.views import VIEW_BY_KEY, VIEWS
 from tests.gui.views.views import methods_with, open_view
 
 from ..user import wait_until
@@ -204,3 +204,10 @@ def test_an_exported_view_holds_no_hint_for_the_screen():
         svg, _ = draw_view(opening_scene().with_method("widrow_hoff").at_step(step), spec, Style("svg"))
         words = " ".join(texts(svg))
         assert f"Step {step}" in words and "Take one" not in words and "press N" not in words
+
+
+@pytest.mark.parametrize("view", ["hulls", "table"])
+def test_a_view_that_was_made_for_a_figure_does_not_outlive_it(view):
+    before = set(QApplication.allWidgets())
+    draw_view(opening_scene(), VIEW_BY_KEY[view], Style("svg"))
+    assert set(QApplication.allWidgets()) <= before
