@@ -20,7 +20,7 @@ from ..drawing.symbols import class_icon
 from ..guard import guarded
 from ..icons import icon
 from ..widgets import as_caption, describe
-from .buttons import command_button
+from .parts import command_button, menu_button
 from .presenter import Presenter
 from .slides import Slides
 
@@ -45,23 +45,22 @@ class SlideBar(QFrame):
         self.title = RichLabel(TITLE_SIZES[0], bold=True)
         self._buttons = {key: command_button(table, key, CAPTIONS.get(key, "")) for key in ICONS | CAPTIONS}
         self._classes = [self._class_button(index) for index in range(MAX_CLASSES)]
-        self._tools = _menu_button("Tool", "What the pointer does on the plane", self._tool_menu())
+        self._tools = menu_button("Tool", "What the pointer does on the plane", self._tool_menu())
         layers = QMenu(self, toolTipsVisible=True)
         layers.addActions([table.actions["hide_solution"], *table.menu("View/Layers").actions()])
-        self._layers = _menu_button(
+        self._layers = menu_button(
             "Layers", "Hide a layer so that the audience can guess, then reveal it", layers
         )
         screen = QMenu(self, toolTipsVisible=True)
         screen.addActions(table.menu(WHILE_PRESENTING).actions())
         screen.addSeparator()
         screen.addMenu(table.menu(SCREENS))
-        self._screen = _menu_button(
-            "Text and screen", "The size of the text, and which screen to fill", screen
+        self._screen = menu_button(
+            "Text and screen", "The size of the text, and which screen to fill", screen, "Aa"
         )
-        self._screen.setText("Aa")
         contents = QMenu(self)
         contents.aboutToShow.connect(partial(self._list_slides, contents))
-        self.counter = _menu_button("Slides", "Go to any slide", contents)
+        self.counter = menu_button("Slides", "Go to any slide", contents)
         buttons = self._buttons
         self._row = QHBoxLayout()
         self._row.addStretch()
@@ -179,12 +178,3 @@ class SlideBar(QFrame):
         self._layout.setDirection(directions.LeftToRight if is_beside else directions.BottomToTop)
         self._layout.setContentsMargins(left, 0 if is_beside else right, right, 0)
         self.setFixedHeight(round((40 if is_beside else 68) * scale))
-
-
-def _menu_button(name: str, tip: str, menu: QMenu) -> QToolButton:
-    result = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-    result.setText(name)
-    result.setMenu(menu)
-    result.setProperty("role", "menu")
-    describe(result, name, tip)
-    return result

@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QPlainTextEdit, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QPlainTextEdit, QVBoxLayout, QWidget
 
 from core import markup
 from core.lesson_edits import current_slide
 
 from ..document import Document
-from ..guard import guarded
-from ..widgets import as_caption, describe, label
+from ..widgets import as_caption, label
+from .parts import framed, menu_button
 
 STYLES = (
     ("Formula\t$x_1$", "$", "x_1", "$"),
@@ -22,19 +22,14 @@ STYLES = (
 """The menu's text, then what goes before the selection, in place of an empty one, and after it."""
 
 
-@guarded
 class CaptionHelp(QWidget):
     def __init__(self, document: Document, *fields: QPlainTextEdit) -> None:
         super().__init__()
         self._document, self._fields = document, fields
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
-        insert = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        insert.setText("Insert a formula, style or number")
-        insert.setMenu(self.menu)
-        insert.setProperty("role", "framed")
-        insert.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        describe(insert, "Insert", "Add markup to the caption, or a number that follows the plane")
+        tip = "Add markup to the caption, or a number that follows the plane"
+        insert = framed(menu_button("Insert", tip, self.menu, "Insert a formula, style or number"))
         self.warning = label(role="alarm", wraps=True)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)

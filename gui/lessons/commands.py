@@ -58,7 +58,7 @@ def add_commands(
             presenter.toggle,
             ("F5", "Shift+F5", "P"),
             "Full screen, with large type and thick lines. Esc leaves",
-            lambda: presenter.is_presenting,
+            is_presenting,
         ),
         Command(
             "next_slide",

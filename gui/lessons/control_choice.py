@@ -78,8 +78,7 @@ class _Dialog(Dialog):
             layout.addSpacing(6)
             layout.addWidget(label(heading, "heading"))
             layout.addLayout(self._grid(entries))
-        buttons = self.ok_and_cancel(self.accept)
-        layout.addWidget(buttons)
+        layout.addWidget(self.ok_and_cancel(self.accept))
 
     @property
     def chosen(self) -> tuple[str, ...] | None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QVBoxLayout, QWidget
 
 from core import questions
-from core.lesson_edits import current_slide, with_slide_changed
+from core.lesson_edits import current_slide
 from core.markup import terms_of
 
 from ..appearance import appearance
@@ -13,6 +13,7 @@ from ..controls.rich_label import RichLabel
 from ..document import Document
 from ..guard import guarded
 from ..widgets import button, describe, label
+from .parts import TextBinding, into_slide
 from .presenter import scale_for
 from .slides import Slides
 
@@ -40,32 +41,6 @@ class Card(QFrame):
 
 
 @guarded
-class Response(QPlainTextEdit):
-    """The student's answer. Each keystroke reaches the document, so it is saved and recovered."""
-
-    def __init__(self, document: Document) -> None:
-        super().__init__(placeholderText="Type your answer here", tabChangesFocus=True)
-        self._document = document
-        describe(self, "Your answer", "It is saved with your work. Esc leaves the field")
-        self.textChanged.connect(self._write)
-
-    def show_text(self, text: str) -> None:
-        if text != self.toPlainText():
-            self.blockSignals(True)
-            self.setPlainText(text)
-            self.blockSignals(False)
-
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.FocusOut:
-            self._document.end_drag()
-        return super().event(event)
-
-    def _write(self) -> None:
-        contents = with_slide_changed(self._document.contents, response=self.toPlainText())
-        self._document.drag_contents("Type your answer", contents)
-
-
-@guarded
 class Notes(QWidget):
     def __init__(self, document: Document, slides: Slides, column: Column) -> None:
         super().__init__()
@@ -76,7 +51,9 @@ class Notes(QWidget):
         self.caption = RichLabel(USUAL_SIZE, is_caption=True)
         self._cards = Card("Try this", "try"), Card("Answer", "answer")
         self.try_this, self.answer = (card.words for card in self._cards)
-        self.response = Response(document)
+        self.response = QPlainTextEdit(placeholderText="Type your answer here", tabChangesFocus=True)
+        describe(self.response, "Your answer", "It is saved with your work. Esc leaves the field")
+        self._response = TextBinding(self.response, document, "Type your answer", into_slide("response"))
         self.reveal = button("Show the answer", "Page Down shows it too", slides.toggle_answer)
         self._outer = QVBoxLayout(self)
         for widget in (self.caption, self._cards[0], self.response, self.reveal, self._cards[1]):
@@ -114,7 +91,7 @@ class Notes(QWidget):
         for card in self._cards:
             card.setVisible(bool(card.words.text()))
         self.reveal.setVisible(questions.can_reveal(contents))
-        self.response.show_text(slide.response)
+        self._response.show(slide.response)
         is_asked = slide.is_question and not document.is_authoring
         has_response = is_asked or bool(slide.response) or self.response.hasFocus()
         # What a lecturer typed in rehearsal must not reach the projector.
