@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .arrays import Indices, Mask
+from .arrays import Indices, Item, Mask
 from .dataset import Dataset
 
 
@@ -29,13 +30,23 @@ class Patch:
         return replace(self, old=self.new, new=self.old)
 
     def apply(self, data: Dataset) -> Dataset:
+        new = self.new
         if self.rows is None:
-            data = data.spliced(self.start, self.start + len(self.old), self.new)
-        elif len(self.rows):
-            X, y, origin = data.X.copy(), data.y.copy(), data.origin.copy()
-            X[self.rows], y[self.rows], origin[self.rows] = self.new.X, self.new.y, self.new.origin
-            data = replace(data, X=X, y=y, origin=origin)
-        return replace(self.new, X=data.X, y=data.y, origin=data.origin)
+            data = data.spliced(self.start, self.start + len(self.old), new)
+            return replace(new, X=data.X, y=data.y, origin=data.origin)
+        return replace(
+            new,
+            X=_overwritten(data.X, self.rows, new.X),
+            y=_overwritten(data.y, self.rows, new.y),
+            origin=_overwritten(data.origin, self.rows, new.origin),
+        )
+
+
+def _overwritten(array: NDArray[Item], rows: Indices, values: NDArray[Item]) -> NDArray[Item]:
+    if len(rows):
+        array = array.copy()
+        array[rows] = values
+    return array
 
 
 def difference(old: Dataset, new: Dataset) -> Patch:

@@ -115,7 +115,7 @@ def _path(scene: Scene, Cs: list[float], memory: _PathCache) -> CPath | Unavaila
         return CHOOSE_A_PAIR
     settings = replace(scene.svm, margin="l2" if scene.svm.margin == "l2" else "l1")
     split = with_own_components(scene, split_of(scene))
-    whole, train, test = (points_of(data, pair) for data in (scene.data, split.train, split.test))
+    whole, test = points_of(scene.data, pair), points_of(split.test, pair)
     starts, memory.fits = memory.fits if _is_a_small_edit(scene, memory) else {}, {}
     fit = refit = None
     columns = []
@@ -132,7 +132,7 @@ def _path(scene: Scene, Cs: list[float], memory: _PathCache) -> CPath | Unavaila
             return Unavailable(str(error))
         if len(scene.data) <= KEEP_FITS_UP_TO:
             memory.fits[C] = fit, refit
-        counts = _errors(fit, pair, whole, whole), _errors(refit, pair, train, test)
+        counts = _errors(fit, pair, whole), _errors(refit, pair, test)
         columns.append((C, fit.norm, fit.width, fit.total_slack, len(fit.support), *counts))
     if not columns:
         return Unavailable("No fit on the path could be proved optimal.")
@@ -159,8 +159,8 @@ def _path(scene: Scene, Cs: list[float], memory: _PathCache) -> CPath | Unavaila
     )
 
 
-def _errors(fit: SvmFit, pair: Pair, train: Dataset, test: Dataset) -> int:
-    return count_errors(fitted_classifier(fit, pair, train.X), test)
+def _errors(fit: SvmFit, pair: Pair, test: Dataset) -> int:
+    return count_errors(fitted_classifier(fit, pair), test)
 
 
 def _radius(data: Dataset, settings: SvmSettings, pair: Pair) -> float:

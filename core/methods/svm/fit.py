@@ -1,7 +1,7 @@
 """A solved support vector machine."""
 
 import math
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -114,4 +114,4 @@ class SvmFit:
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave out whatever is cached."""
-        return {each.name: getattr(self, each.name) for each in fields(self)}
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}

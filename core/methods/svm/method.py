@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, Indices, Mask
-from ...classifiers import FIT_ERROR, BinaryClassifier, Line, Voting, tolerance_of, winners
+from ...classifiers import FIT_ERROR, BinaryClassifier, Line, Voting, winners
 from ...dataset import Dataset
 from ...notation import Verbatim, by_margin, naming, phrase
 from ...result import Margins, Readout, Result, errors_readout, line_readouts, wrong_rows
@@ -163,7 +163,7 @@ def solve_exactly(data: Dataset, settings: SvmSettings, context: Context) -> Res
             return Result("failed", sentence, remedy="soft_margin" if settings.margin == "hard" else None)
         except ValueError as error:
             return Result("failed", str(error), remedy="linear_kernel" if settings.kernel else None)
-        binaries[pair] = fitted_classifier(fits[pair], pair, points_of(data, pair).X)
+        binaries[pair] = fitted_classifier(fits[pair], pair)
     detail = SvmDetail(fits, shown_pair(data, settings.pair))
     result = (
         _one_pair(data, detail, binaries[pairs[0]]) if len(pairs) == 1 else _voting(data, detail, binaries)
@@ -189,9 +189,8 @@ def _stand_in(data: Dataset, settings: SvmSettings, refusal: Result) -> Result |
     return rough and replace(refusal, sentence=sentence, classifier=rough.classifier, caveat=rough.caveat)
 
 
-def fitted_classifier(fit: SvmFit, pair: Pair, X: Floats) -> BinaryClassifier:
-    """The classifier of a fit to the points X."""
-    return BinaryClassifier(fit.surface, *pair, tolerance_of(fit.surface, X))
+def fitted_classifier(fit: SvmFit, pair: Pair) -> BinaryClassifier:
+    return BinaryClassifier(fit.surface, *pair, fit.tolerance)
 
 
 def _not_separable(data: Dataset, settings: SvmSettings, pair: Pair) -> Result:
