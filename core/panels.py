@@ -108,7 +108,7 @@ def _phrases(scene: Scene) -> dict[str, tuple[str, bool]]:
     if scene.is_stepped:
         rows = scene.run.start or ((0.0, 0.0, 0.0),)
         found["start"] = "Start: {weights}".format(weights=" ".join(map(vector, rows))), True
-    if scene.has_stepped_solver and scene.svm.solver == "sgd":
+    if scene.reads("solver") and scene.svm.solver == "sgd":
         rate = scene.svm.steps.rate
         found["rate"] = f"Rate ρ = {brief(rate)}" if rate else "Rate ρ: automatic", True
     return found

@@ -17,7 +17,7 @@ def pinned(scene: Scene, frozen: bool = False) -> Scene:
         raise ValueError(f"There is room for {MAX_PINS} pins. Remove one first.")
     if reason := scene.definition.obstacle(scene.data, scene.generators):
         raise ValueError(f"There is no line to pin. {reason}")
-    if scene.has_stepped_solver and not scene.data.is_two_class:
+    if (stepping := scene.stepping) and stepping.pair is not None and not scene.data.is_two_class:
         raise ValueError("A pin shows all the classes, and this run is on one pair of them.")
     name, taken = str(scene.notation.text(scene.description)), {pin.name for pin in scene.pins}
     names = (name if number == 1 else f"{name} ({number})" for number in count(1))

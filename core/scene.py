@@ -12,18 +12,18 @@ from .dataset import BY_HAND, Dataset
 from .generators import Gaussian, Generator, sample
 from .methods import METHODS
 from .methods.base import Method
-from .methods.fitting import without_class
+from .methods.runs import SteppedRun, Stepping
 from .methods.stepped import Run
 from .methods.svm import SvmSettings
-from .methods.svm.run import SvmRun
 from .notation import DEFAULT, Notation
 from .scene_parts import DEFAULTS, Panel, Pin, Source, Split
-from .settings import Settings
+from .settings import Settings, declarations
 from .text import counted
 from .validation import Validation
 from .view import View
 
 _NO_POINTS, _FIRST_VIEW, _USUAL_VALIDATION = Dataset(), View(), Validation()
+_CHECKS = {name: each.check for name, each in declarations(type(DEFAULTS)).items() if each.check}
 
 
 @dataclass(frozen=True, init=False)
@@ -79,14 +79,13 @@ class Scene:
     def _check(self) -> None:
         check_choice(self.method, "The method", METHODS)
         classes = range(len(self.data.class_names))
-        if self.is_stepped and self.run.rule.learner != self.method:
-            raise ValueError(f"The method is {self.method}, but the run is by {self.run.rule.learner}.")
-        if any(isinstance(each, Gaussian) and each.label not in classes for each in self.generators):
-            raise ValueError("A Gaussian belongs to a class that does not exist.")
+        for each in self.generators:
+            if isinstance(each, Gaussian) and each.label not in classes:
+                raise ValueError("A Gaussian belongs to a class that does not exist.")
         if (test := self.validation.test_points) and test.y.max() not in classes:
             raise ValueError("A test point belongs to a class that does not exist.")
-        if (pair := vars(self.settings)["pair"]) and not 0 <= pair[0] < pair[1] < len(classes):
-            raise ValueError(f"{pair} is not a pair of the {len(classes)} classes.")
+        for name, check in _CHECKS.items():
+            check(vars(self.settings)[name], self.data, self.method if self.reads(name) else None)
 
     @property
     def definition(self) -> Method[Any]:
@@ -120,13 +119,13 @@ class Scene:
         return self.reads("run")
 
     @property
-    def has_stepped_solver(self) -> bool:
-        """Whether the method is solved step by step, by the run `svm.steps`."""
-        return vars(self.settings)["solver"] != "quadprog" and self.reads("solver")
+    def stepping(self) -> Stepping | None:
+        """The run that Step and Play move: a learner's, or a stepped solver's."""
+        return self.definition.stepping(self.method_settings)
 
     @property
     def can_step(self) -> bool:
-        return self.is_stepped or self.has_stepped_solver
+        return self.stepping is not None
 
     @property
     def leading_panel(self) -> int:
@@ -143,14 +142,11 @@ class Scene:
 
     @property
     def step(self) -> int:
-        return self.svm.steps.step if self.has_stepped_solver else self.run.step
+        return stepping.run.step if (stepping := self.stepping) else 0
 
     @property
     def steps_per_epoch(self) -> int:
-        if not self.has_stepped_solver:
-            return self.run.rule.steps_per_epoch(self.data)
-        pair = self.svm.pair
-        return max(sum(self.data.counts[label] for label in pair) if pair else len(self.data), 1)
+        return stepping.steps_per_epoch(self.data) if (stepping := self.stepping) else 1
 
     @property
     def description(self) -> str:
@@ -189,14 +185,18 @@ class Scene:
         return {name for name, value in vars(self).items() if value is not getattr(earlier, name)}
 
     def with_data(self, data: Dataset) -> "Scene":
-        """Edited points. A run in progress carries on from its current weights."""
+        """Edited points. A run in progress carries on."""
         self = self._with_others(lambda other: other.with_data(data))
-        run = self.run if self.is_stepped else self.run.reset()
         if len(data) != len(self.data):
-            # The rows that the user chose for a solver's steps may now be other points.
-            self = self._with_solver_runs(lambda each: replace(each, chosen=()))
             self = self._with_labels_moved(lambda row: row if row < len(data) else None)
-        return replace(self, data=data).with_run(run.after_edit(self.data, data))
+        runs = {}
+        for name, run in vars(self.settings).items():
+            if isinstance(run, SteppedRun):
+                # Only the run of the scene's own method may log an edit. Another method's starts again.
+                kept = run if self.reads(name) or not run.logs_edits else run.reset()
+                if (edited := kept.after_edit(self.data, data)) is not run:
+                    runs[name] = edited
+        return replace(self, data=data, settings=self.settings.changed(**runs) if runs else self.settings)
 
     def without_rows(self, rows: Indices | Mask) -> "Scene":
         """These points are deleted with their labels. Other labels stay on their points."""
@@ -217,11 +217,13 @@ class Scene:
             pin for pin in self.pins if pin.data is None and not METHODS[pin.method].is_placed_by_hand
         )
         settings = self.settings.for_new_data(data)
+        for kind in (method.settings for method in METHODS.values()):
+            settings = settings.changed(**vars(settings.only(kind).completed(kind(), (), data)))
         return Scene(
             data,
             (),
             self.method,
-            settings.changed(**vars(settings.only(SvmSettings).completed(SvmSettings(), (), data))),
+            settings,
             pins,
             replace(self.view, query=None).around(data.X),
             self.validation.for_new_data(),
@@ -271,50 +273,35 @@ class Scene:
         """As it was before its answer was revealed."""
         return self.with_view(is_revealed=False) if self.view.is_revealed else self
 
+    def with_steps(self, change: Callable[[SteppedRun], SteppedRun]) -> "Scene":
+        """With a change to the run that Step and Play move, if there is one."""
+        if not (stepping := self.stepping) or (run := change(stepping.run)) is stepping.run:
+            return self
+        return replace(self, settings=self.settings.changed(**{stepping.setting: run}))
+
     def at_step(self, step: int) -> "Scene":
         """The runs of all the panels step together."""
-        self = self._with_others(lambda other: other.at_step(step) if other.can_step else other)
-        if self.split and not self.can_step:
-            return self
-        if self.has_stepped_solver:
-            return self.with_solver_run(self.svm.steps.at(max(step, 0)))
-        return self.with_run(self.run.at(max(step, 0)))
-
-    def presenting(self, rows: Sequence[int]) -> "Scene":
-        """These rows take the next step: a pair for SMO, and one point for an online rule."""
-        kind = self._kind_of_step
-        self = self._with_others(
-            lambda other: other.presenting(rows) if other._kind_of_step == kind else other
-        )
-        if not self.has_stepped_solver:
-            return self.with_run(self.run.presenting(rows[0]))
-        count, pair = 2 if self.svm.solver == "smo" else 1, self.svm.pair
-        if len(rows) != count:
-            raise ValueError(f"A step takes {counted(count, 'point')}, not {len(rows)}.")
-        if pair and any(self.data.y[row] not in pair for row in rows):
-            raise ValueError("Only points of the chosen pair of classes can take a step.")
-        return self.with_solver_run(self.svm.steps.choosing(*rows))
-
-    @property
-    def _kind_of_step(self) -> object:
-        if self.has_stepped_solver:
-            return self.svm.solver, self.svm.pair
-        return self.is_stepped and self.run.rule.mode
-
-    def with_solver_run(self, run: SvmRun) -> "Scene":
-        return replace(self, settings=self.settings.changed(**vars(self.svm.with_steps(run))))
-
-    def _with_solver_runs(self, change: Callable[[SvmRun], SvmRun]) -> "Scene":
-        svm = self.svm.with_each_run(change)
-        return self if svm == self.svm else replace(self, settings=self.settings.changed(**vars(svm)))
+        self = self._with_others(lambda other: other.at_step(step))
+        return self.with_steps(lambda run: run.at(max(step, 0)))
 
     def restarted(self) -> "Scene":
-        self = self._with_others(Scene.restarted)
-        if self.split and not self.can_step:
+        return self._with_others(Scene.restarted).with_steps(lambda run: run.reset())
+
+    def presenting(self, rows: Sequence[int]) -> "Scene":
+        """These rows take the next step, in every panel whose steps are of the same kind."""
+        if not ((own := self.stepping) and own.points):
             return self
-        if self.has_stepped_solver:
-            return self.with_solver_run(self.svm.steps.reset())
-        return self.with_run(self.run.reset())
+        if len(rows) != own.points:
+            raise ValueError(f"A step takes {counted(own.points, 'point')}, not {len(rows)}.")
+        if own.pair and any(self.data.y[row] not in own.pair for row in rows):
+            raise ValueError("Only points of the chosen pair of classes can take a step.")
+
+        def present(scene: Scene) -> Scene:
+            its = scene.stepping
+            is_alike = its and (its.setting, its.points, its.pair) == (own.setting, own.points, own.pair)
+            return scene.with_steps(lambda run: run.presenting(*rows)) if is_alike else scene
+
+        return present(self._with_others(present))
 
     def fitted(self) -> "Scene":
         return replace(self, view=self.view.around(self.data.X))
@@ -326,8 +313,7 @@ class Scene:
         validation = self.validation.for_new_data()
         unlabelled = self._with_labels_moved(lambda _: None)
         scene = replace(unlabelled, data=data, generators=(), validation=validation, source=None)
-        scene = scene.with_run(self.run.reset())._with_solver_runs(SvmRun.reset).fitted()
-        return scene.with_svm(kernel=self.svm.kernel and self.svm.kernel.for_new_data(data))
+        return replace(scene, settings=self.settings.cleared(data)).fitted()
 
     @property
     def next_generator_id(self) -> int:
@@ -392,7 +378,7 @@ class Scene:
         validation = self.validation.without_class(label)
 
         def forget(scene: Scene) -> Scene:
-            return scene.with_svm(pair=None, class_weight=without_class(scene.svm.class_weight, label))
+            return replace(scene, settings=scene.settings.without_class(label))
 
         scene = forget(self)._with_others(forget)
         scene = scene._with_labels_after_deleting(self.data.y == label)

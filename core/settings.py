@@ -37,6 +37,8 @@ class Setting:
     """When it has no meaning beside the other settings, such as "with a hard margin". Otherwise ""."""
     initial: Callable[[Dataset], Any] | None = None
     """Its value for unrelated points, if it belongs to the points. Other settings carry over."""
+    check: Callable[[Any, Dataset, str | None], None] | None = None
+    """Raises a ValueError unless the value suits a scene's points, and its method if that has the setting."""
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -56,6 +58,14 @@ class Setting:
 
     def for_new_data(self, value: Any, data: Dataset) -> Any:
         return self.initial(data) if self.initial else value
+
+    def cleared(self, value: Any, data: Dataset) -> Any:
+        """The value once all the points are deleted."""
+        return value
+
+    def without_class(self, value: Any, label: int) -> Any:
+        """The value once that class is deleted, and later classes have moved up."""
+        return value
 
     def following(self, value: Any) -> Any:
         """The value for a pin that follows the points: without whatever names their rows or classes."""
@@ -242,6 +252,12 @@ class Settings:
 
     def for_new_data(self, data: Dataset) -> Self:
         return self._mapped(lambda setting, value: setting.for_new_data(value, data))
+
+    def cleared(self, data: Dataset) -> Self:
+        return self._mapped(lambda setting, value: setting.cleared(value, data))
+
+    def without_class(self, label: int) -> Self:
+        return self._mapped(lambda setting, value: setting.without_class(value, label))
 
     def following(self) -> Self:
         return self._mapped(lambda setting, value: setting.following(value))

@@ -6,25 +6,13 @@ import time
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from core import panels
-from core.methods.stepped import RunState
-from core.methods.svm.run_state import SvmRunState
-from core.result import Result
+from core.methods.runs import SteppedState
 from core.scene import Scene
 
 from .document import Document
 
 SLOWEST = 1.0
 MOST_EPOCHS_A_SECOND = 5000
-MOST_SOLVER_STEPS_A_SECOND = {"smo": 2_500, "sgd": 200_000}
-"""These steps cannot be fast-forwarded, and a frame has time for only so many."""
-
-
-def _state_in(result: Result) -> RunState | SvmRunState | None:
-    return result.detail_as(RunState) or result.detail_as(SvmRunState)
-
-
-def _goes_on(state: RunState | SvmRunState) -> bool:
-    return not state.has_ended if isinstance(state, SvmRunState) else state.status == "running"
 
 
 class Player(QObject):
@@ -59,17 +47,18 @@ class Player(QObject):
         return self._leader.steps_per_epoch
 
     @property
-    def _state(self) -> RunState | SvmRunState | None:
+    def _state(self) -> SteppedState | None:
         """With several panels, that of the run which goes furthest. Play stops when all have ended."""
         result = self._document.frame.result
-        states = [state for each in result.panels or [result] if (state := _state_in(each))]
-        return max(states, key=lambda state: (_goes_on(state), state.step), default=None)
+        states = [state for each in result.panels or [result] if (state := each.detail_as(SteppedState))]
+        return max(
+            states, key=lambda run: (run.status == "running", not run.has_ended, run.step), default=None
+        )
 
     @property
     def fastest(self) -> float:
-        if (scene := self._leader).has_stepped_solver:
-            return MOST_SOLVER_STEPS_A_SECOND[scene.svm.solver]
-        return MOST_EPOCHS_A_SECOND * self.steps_per_epoch
+        stepping = self._leader.stepping
+        return (stepping and stepping.most_steps_a_second) or MOST_EPOCHS_A_SECOND * self.steps_per_epoch
 
     @property
     def speed(self) -> float:
@@ -80,8 +69,7 @@ class Player(QObject):
 
     @property
     def _whose_run(self) -> str:
-        scene = self._leader
-        return scene.svm.solver if scene.has_stepped_solver else "learner" if scene.is_stepped else ""
+        return stepping.setting if (stepping := self._leader.stepping) else ""
 
     def set_speed(self, speed: float | None) -> None:
         self.fixed_speed = speed
@@ -110,7 +98,7 @@ class Player(QObject):
     def epoch(self) -> None:
         """On to the end of this epoch."""
         frame = self._document.frame
-        state = _state_in(panels.solved(frame.scene, frame.result)[frame.scene.leading_panel][1])
+        state = panels.solved(frame.scene, frame.result)[frame.scene.leading_panel][1].detail_as(SteppedState)
         done = state.step_in_epoch + self._leader.step - state.step if state else 0
         self.step(self.steps_per_epoch - done % self.steps_per_epoch)
 
@@ -120,7 +108,7 @@ class Player(QObject):
 
     def _advance(self, count: int) -> None:
         step, state = self._leader.step, self._state
-        if isinstance(state, SvmRunState) and state.has_ended and self._document.solver.is_current:
+        if state and state.has_ended and self._document.solver.is_current:
             self.pause()
             step, count = state.step, min(count, 0)
         self._has_advanced = True
@@ -153,7 +141,7 @@ class Player(QObject):
         self._was_converged = converged
         has_advanced, self._has_advanced = self._has_advanced, False
         # If the run stopped short, a step back should move it. An edit keeps the step that was asked for.
-        if isinstance(state, SvmRunState):
+        if state and state.has_ended:
             if has_advanced and self._leader.step > state.step:
                 self._document.adjust(lambda scene: scene.at_step(state.step))
         elif state and self._leader.step > state.step + 1:

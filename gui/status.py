@@ -1,7 +1,6 @@
 """The bar at the bottom: one sentence about the result, a remedy if it needs one, and the drawer's tabs."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -21,9 +20,7 @@ from .widgets import FixedLabelBox, button, describe, label
 
 
 def _stable_rate(scene: Scene) -> Scene:
-    if scene.has_stepped_solver:
-        return scene.with_solver_run(replace(scene.svm.steps, rate=None)).restarted()
-    return scene.with_rule(rate=None).restarted()
+    return scene.with_steps(lambda run: run.with_automatic_rate()).restarted()
 
 
 REMEDIES: dict[Remedy, tuple[str, Callable[[Scene], Scene] | None]] = {

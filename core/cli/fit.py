@@ -12,6 +12,7 @@ from ..classifiers import ArgmaxClassifier, BinaryClassifier, Line
 from ..dataset import Dataset
 from ..files.tables.matching import with_test_file
 from ..methods import learner_of
+from ..methods.runs import SteppedState
 from ..methods.stepped import RunState
 from ..methods.stepped.method import rule_summary
 from ..methods.svm import SvmFit
@@ -72,7 +73,7 @@ def run_fit(arguments: Namespace) -> int:
             scene = _with_test_points(scene, arguments.test)
         analyser = Analyser()
         scene = as_far_as_fit(scene, arguments, analyser)
-        if scene.is_stepped and not must_converge(arguments):
+        if not must_converge(arguments):
             run_to_its_step(scene, analyser)
         result = analyser(scene)
         predictions = _predictions(scene, result, arguments.predict or [])
@@ -174,7 +175,7 @@ def _summary(scene: Scene, result: Result) -> dict[str, Any]:
 
 def _sentence(scene: Scene, result: Result) -> str:
     """The window's sentence, unless it asks for a click."""
-    run = result.detail_as(RunState) or result.detail_as(SvmRunState)
+    run = result.detail_as(SteppedState)
     if not len(scene.data):
         return "There are no points."
     return "No step has been taken." if run and run.status == "ready" else result.sentence

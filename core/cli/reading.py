@@ -184,7 +184,7 @@ def _with_solver_run(scene: Scene, arguments: Namespace) -> Scene:
     refuse(
         arguments, {"quadprog": STEPPED_SOLVER, "smo": DESCENT, "sgd": ()}[solver], f"with --solver {solver}"
     )
-    if not scene.has_stepped_solver:
+    if not scene.can_step:
         return scene
     if arguments.rate:
         run = replace(run, rate=parsed_numbers(arguments.rate)[0])
@@ -197,7 +197,7 @@ def _with_solver_run(scene: Scene, arguments: Namespace) -> Scene:
             raise ValueError(f"--seed must be a whole number, not {arguments.seed[0]}.")
         run = replace(run, seed=int(arguments.seed[0]))
     step = _given_step(arguments, scene.steps_per_epoch)
-    return scene.with_solver_run(run if step is None else run.at(step))
+    return scene.with_steps(lambda _: run if step is None else run.at(step))
 
 
 def _given_step(arguments: Namespace, steps_per_epoch: int) -> int | None:

@@ -7,10 +7,8 @@ from collections.abc import Iterator
 
 from ..analysis import Analyser
 from ..files.scenes import is_scene_file
-from ..methods import learner_of
-from ..methods.stepped import RunState, Trainer, trainer_in
-from ..methods.stepped.run import MAX_STEP
-from ..methods.svm.run_state import SvmRunState
+from ..methods.runs import MAX_STEP, SteppedState, Stepping
+from ..result import Result
 from ..scene import Scene
 from .options import given, tell
 
@@ -25,62 +23,57 @@ def must_converge(arguments: Namespace) -> bool:
 
 
 def as_far_as_fit(scene: Scene, arguments: Namespace, analyser: Analyser | None = None) -> Scene:
-    """The scene at the step at which `fit` stops. `analyser` keeps the checkpoints on the way."""
-    analyser = analyser or Analyser()
-    if scene.is_stepped and must_converge(arguments):
-        return _run_to_convergence(scene, trainer_in(analyser.memory, learner_of(scene.method)))
-    if scene.has_stepped_solver and must_converge(arguments):
-        return _run_solver_to_end(scene, analyser)
-    return scene
+    """The scene at the step at which `fit` stops: where its run has ended, or the time ran out.
 
-
-def _run_solver_to_end(scene: Scene, analyser: Analyser) -> Scene:
-    """The scene at a step by which its run has ended, or at which the time ran out."""
-    deadline = time.thread_time() + MOST_SECONDS
-    while state := analyser(scene).detail_as(SvmRunState):
-        if state.has_ended or state.status == "converged" or time.thread_time() > deadline:
-            return scene if state.status == "diverged" else scene.at_step(state.step)
-        scene = scene.at_step(state.step + 16 + state.step // 16)
-    return scene
-
-
-def _run_to_convergence(scene: Scene, trainer: Trainer) -> Scene:
-    """The scene at the end of an epoch by which its run has ended, or at which the time ran out."""
-    epoch, learner = scene.run.rule.steps_per_epoch(scene.data), learner_of(scene.method)
-    last = (learner.most_epochs or MAX_STEP // epoch) * epoch
-    deadline = time.thread_time() + MOST_SECONDS
-    for step, state in _stages(scene, trainer, epoch, last, "step {step:,}, errors {errors:,}"):
-        scene = scene.at_step(step)
+    `analyser` keeps the checkpoints on the way.
+    """
+    if not ((stepping := scene.stepping) and must_converge(arguments)):
+        return scene
+    analyser, epoch = analyser or Analyser(), scene.steps_per_epoch
+    last = (stepping.most_epochs or MAX_STEP // epoch) * epoch
+    deadline, end = time.thread_time() + MOST_SECONDS, scene.step
+    for step, state in _stages(scene, stepping, analyser, epoch, last, "step {step:,}, errors {errors:,}"):
+        end = step if state.status == "diverged" else state.step
         if state.status != "running" or time.thread_time() > deadline:
             break
 
     def has_converged(step: int) -> bool:
-        return trainer.state(scene.run.at(step), scene.data).status == "converged"
+        state = _result_at(scene, step, analyser).detail_as(SteppedState)
+        return state is not None and state.status == "converged"
 
-    if learner.stops_when_converged and has_converged(scene.run.step):
+    if stepping.stops_when_converged and has_converged(end):
         # It stays where it converged, so the first such epoch can be found by bisection.
-        ends = range(epoch, scene.run.step + 1, epoch)
-        return scene.at_step(ends[bisect_left(ends, True, key=has_converged)])
-    return scene
+        ends = range(epoch, end + 1, epoch)
+        end = ends[bisect_left(ends, True, key=has_converged)]
+    return scene.at_step(end)
 
 
 def run_to_its_step(scene: Scene, analyser: Analyser) -> None:
-    """Leaves the checkpoints of the run in `analyser`."""
-    trainer = trainer_in(analyser.memory, learner_of(scene.method))
-    for _, state in _stages(scene, trainer, 64, scene.run.step, "step {step:,} of {last:,}"):
-        if state.status == "diverged":
-            break
+    """Takes a learner's steps with reports of progress, and leaves the checkpoints in `analyser`."""
+    if (stepping := scene.stepping) and scene.is_stepped:
+        for step, state in _stages(scene, stepping, analyser, 64, scene.step, "step {step:,} of {last:,}"):
+            if state.step < step:
+                break
 
 
 def _stages(
-    scene: Scene, trainer: Trainer, stride: int, last: int, progress: str
-) -> Iterator[tuple[int, RunState]]:
-    """The run at multiples of `stride`, each about a quarter further than the one before, up to `last`."""
+    scene: Scene, stepping: Stepping, analyser: Analyser, stride: int, last: int, progress: str
+) -> Iterator[tuple[int, SteppedState]]:
+    """The run at multiples of `stride`, each about a quarter further than the one before, up to `last`.
+
+    Steps that cannot be fast-forwarded are slow, so their stages are shorter.
+    """
     step, reported = 0, time.monotonic()
     while step < last:
-        step = min(step + stride * (1 + step // stride // 4), last)
-        state = trainer.state(scene.run.at(step), scene.data)
+        step += 16 + step // 16 if stepping.most_steps_a_second else stride * (1 + step // stride // 4)
+        result = _result_at(scene, step := min(step, last), analyser)
+        if not (state := result.detail_as(SteppedState)):
+            return
         if time.monotonic() - reported >= SECONDS_BETWEEN_REPORTS:
-            tell(progress.format(step=step, last=last, errors=state.errors))
+            tell(progress.format(step=step, last=last, errors=len(result.wrong)))
             reported = time.monotonic()
         yield step, state
+
+
+def _result_at(scene: Scene, step: int, analyser: Analyser) -> Result:
+    return analyser.cached(scene.hiding_solution(False).at_step(step))

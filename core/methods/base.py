@@ -9,6 +9,7 @@ from ..dataset import Dataset
 from ..generators import Generator
 from ..result import Result
 from ..settings import Settings
+from .runs import Stepping
 from .scikit import ScikitModel
 
 S = TypeVar("S", bound=Settings)
@@ -94,6 +95,8 @@ class Method(Generic[S]):
     """The settings with whatever they leave to the points filled in, for a pin or a script."""
     adopt: Callable[[S], S] = lambda settings: settings
     """Adapts the settings that it shares with another method, when the user switches to it."""
+    stepping: Callable[[S], Stepping | None] = lambda settings: None
+    """Its run, if it is solved step by step."""
     describe: Callable[[S], str] | None = None
     """Its name with the settings that matter. By default, with all of them."""
     loss: Callable[[S], MinimisedLoss | None] = lambda settings: None

@@ -27,10 +27,6 @@ def class_weights(setting: ClassWeight, data: Dataset) -> tuple[float, ...]:
     return (*(setting or ()), *(1.0,) * MAX_CLASSES)[: len(data.class_names)]
 
 
-def without_class(setting: ClassWeight, label: int) -> ClassWeight:
-    return (setting[:label] + setting[label + 1 :] or None) if isinstance(setting, tuple) else setting
-
-
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ClassWeightChoice(Choice):
     @property
@@ -72,6 +68,9 @@ class ClassWeightChoice(Choice):
     def for_new_data(self, value: ClassWeight, data: Dataset) -> ClassWeight:
         """Typed weights belong to the classes that they were typed for."""
         return None if isinstance(value, tuple) else value
+
+    def without_class(self, value: ClassWeight, label: int) -> ClassWeight:
+        return (value[:label] + value[label + 1 :] or None) if isinstance(value, tuple) else value
 
 
 CLASS_WEIGHT = ClassWeightChoice(

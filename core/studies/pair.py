@@ -48,7 +48,7 @@ def solved_fit(scene: Scene, result: Result) -> tuple[Pair, SvmFit] | Unavailabl
     svm = optimum_in(result)
     if not scene.reads("kernel"):
         return SVM_ONLY
-    if scene.has_stepped_solver and result.classifier and not svm:
+    if scene.can_step and result.classifier and not svm:
         return QUADPROG_ONLY
     if result.status != "solved" or not svm:
         return Unavailable(result.sentence)

@@ -60,7 +60,7 @@ def qp_sheet(scene: Scene, array: QpArray, exact: ExactSvm | None = None) -> She
     posed = Posed.of(scene.data, TwoClasses.of(scene.data, pair), scene.svm)
     if array in ("K", "Q"):
         return _textbook(posed, array, exact)
-    if scene.has_stepped_solver:
+    if scene.can_step:
         return QUADPROG_ONLY
     fit, failure = None, ""
     with recording() as subproblems:

@@ -125,13 +125,11 @@ def _without_test_points(pin: Pin, scene: Scene, split: Split) -> Scene:
         whole = pin.data
         train = whole.removed(np.isin(whole.X.view(complex).ravel(), split.test.X.view(complex).ravel()))
     problem = scene_of(replace(pin, data=None), Scene(train))
-    if problem.has_stepped_solver:
-        # The rows that the user chose for its steps are other points here.
-        return problem.with_solver_run(replace(problem.svm.steps, chosen=()))
     if problem.is_stepped and problem.run.rule.mode == "online":
         # As many epochs as the run on the plane has had.
         return problem.at_step(problem.run.step * len(train) // len(whole))
-    return problem
+    # The rows that the user chose for a solver's steps are other points here.
+    return problem if problem.is_stepped else problem.with_steps(lambda run: run.after_edit(whole, train))
 
 
 def _margin(classifier: Classifier, result: Result, data: Dataset, training: Indices) -> float | None:

@@ -257,7 +257,7 @@ class RepaintScheduler(QObject):
     def _on_solved(self) -> None:
         scene = self._document.scene
         # After an edit a stepped solver takes all its steps again, which needs several frames.
-        is_slow = scene.has_stepped_solver and scene.step > QUICK_STEPS
+        is_slow = (stepping := scene.stepping) and not stepping.run.logs_edits and scene.step > QUICK_STEPS
         self._last_was_on_time, self._is_overdue = self._wait.isActive() and not is_slow, False
         self._wait.stop()
         if not self._document.solver.is_current:

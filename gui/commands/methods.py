@@ -22,10 +22,8 @@ def add_commands(table: CommandTable, document: Document, player: Player, column
         return document.scene.leader.can_step
 
     def can_present() -> bool:
-        scene, count = document.scene, len(document.selection)
-        if scene.has_stepped_solver:
-            return count in (1, 2)
-        return scene.is_stepped and scene.run.rule.mode == "online" and count == 1
+        stepping, count = document.scene.stepping, len(document.selection)
+        return stepping is not None and 0 < count <= stepping.points
 
     def present(scene: Scene) -> Scene:
         return scene.presenting(document.selection.tolist())

@@ -18,11 +18,11 @@ USUAL_RATE = 0.01
 
 
 def _is_solved_by(solver: str, scene: Scene) -> bool:
-    return scene.has_stepped_solver and scene.svm.solver == solver
+    return scene.reads("solver") and scene.svm.solver == solver
 
 
 def _with_run(scene: Scene, **changes: Any) -> Scene:
-    return scene.with_solver_run(replace(scene.svm.steps, **changes))
+    return scene.with_svm(sgd_run=replace(scene.svm.steps, **changes))
 
 
 def main_rows(document: Document, player: Player) -> list[Row]:

@@ -62,8 +62,7 @@ def speed(player: Player, document: Document, row: Row) -> Field:
 
     def refresh(scene: Scene) -> None:
         epochs = player.speed / player.steps_per_epoch
-        # SMO does not go through the points in turn.
-        has_epochs = not (scene.leader.has_stepped_solver and scene.leader.svm.solver == "smo")
+        has_epochs = (stepping := scene.leader.stepping) and stepping.has_epochs
         count, unit = (
             (epochs, "epoch") if has_epochs and 1 <= epochs != player.speed else (player.speed, "step")
         )

@@ -13,8 +13,8 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from core import panels
 from core.analysis import Analyser, analyse
 from core.cli.options import DEFAULT_EPOCHS
+from core.methods.runs import SteppedState
 from core.methods.stepped import RunState
-from core.methods.svm.run_state import SvmRunState
 from core.progress import listening, report
 from core.result import Result
 from core.scene import Scene
@@ -61,7 +61,7 @@ def scenes_of(scene: Scene, steps: tuple[int, int] | None = None) -> list[Scene]
 
 
 def _end_of_run(scene: Scene, last: int) -> int:
-    if scene.has_stepped_solver and (run := analyse(scene.at_step(last)).detail_as(SvmRunState)):
+    if (run := analyse(scene.at_step(last)).detail_as(SteppedState)) and run.has_ended:
         return min(last, run.step + (run.status == "diverged"))
     return last
 

@@ -9,7 +9,7 @@ KEEP_TIP = "Remove every point with α = 0. The weights w stay the same"
 
 def can_keep_support(document: Document) -> bool:
     scene = document.scene
-    return scene.reads("kernel") and not scene.has_stepped_solver and len(scene.data) > 1
+    return scene.reads("kernel") and not scene.can_step and len(scene.data) > 1
 
 
 def keep_support(document: Document) -> None:

@@ -55,10 +55,10 @@ class QpView(DrawnView):
         self.arrays.show_value(array)
         result = self.document.frame.result
         exact, is_textbook = exact_svm(result), array in ("K", "Q")
-        if scene.has_stepped_solver and optimum_in(result) and not is_textbook:
+        if scene.can_step and optimum_in(result) and not is_textbook:
             # These arrays are quadprog's, whose α may be another optimum than SMO's.
             scene, exact = scene.with_svm(solver="quadprog"), None
-        needs_solve = not (is_textbook or scene.has_stepped_solver)
+        needs_solve = not (is_textbook or scene.can_step)
         is_quick = not needs_solve and len(scene.data) <= QUICK_POINTS
         self._sheet.ask(scene, array, exact, at_once=is_quick)
 

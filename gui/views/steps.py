@@ -73,14 +73,14 @@ class StepsView(DrawnView):
         scene, state = self.document.frame.scene, self.document.frame.result.detail_as(SvmRunState)
         self.solvers.show_value(self.document.scene.svm.solver)
         if state:
-            run_of = scene.data, scene.svm.with_steps(scene.svm.steps.at(0))
+            run_of = scene.data, scene.at_step(0).svm
             if run_of != self._run_of or state.step >= self._history[-1, 0]:
                 self._run_of, self._history = run_of, state.history
 
     def draw(self, page: Page) -> None:
         frame = self.document.frame
         if not (state := frame.result.detail_as(SvmRunState)):
-            if frame.scene.has_stepped_solver:
+            if frame.scene.can_step:
                 page.say(frame.result.sentence)
             else:
                 _draw_solvers(page, self._choose)

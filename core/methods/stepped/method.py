@@ -10,6 +10,7 @@ from ...result import Comparison, Readout, Remedy, Result, errors_readout, wrong
 from ...settings import Setting, Settings, declare
 from ...text import brief, counted, number, vector
 from ..base import Context, Memory, Method
+from ..runs import Stepping
 from .learner import Learner
 from .rule_settings import Rule
 from .run import Run
@@ -40,15 +41,23 @@ class _RunSetting(Setting):
     def for_new_data(self, value: Run, data: Dataset) -> Run:
         return Run(Rule(value.rule.learner, value.rule.mode).automatic())
 
+    def cleared(self, value: Run, data: Dataset) -> Run:
+        return value.reset()
+
     def following(self, value: Run) -> Run:
         """The same steps from the same start. Changes of rule stay; edits and chosen samples go."""
         log = [replace(each, edits=(), sample=None) for each in value.log if each.before != each.after]
         return replace(value, log=tuple(log))
 
 
+def _check_learner(run: Run, data: Dataset, method: str | None) -> None:
+    if method and run.rule.learner != method:
+        raise ValueError(f"The method is {method}, but the run is by {run.rule.learner}.")
+
+
 @dataclass(frozen=True)
 class RunSettings(Settings):
-    run: Run = declare(_RunSetting(Run(Rule().automatic())))
+    run: Run = declare(_RunSetting(Run(Rule().automatic()), check=_check_learner))
 
     def for_learner(self, learner: str) -> "RunSettings":
         rule = self.run.rule
@@ -84,8 +93,19 @@ def stepped_method(key: str, name: str, meaning: str, learner: type[Learner], **
         learner=learner,
         views=("arithmetic", "weights", "curve"),
         adopt=lambda settings: settings.for_learner(key),
+        stepping=partial(_stepping, learner),
         describe=lambda settings: _description(name, settings.run),
         **more,
+    )
+
+
+def _stepping(learner: type[Learner], settings: RunSettings) -> Stepping:
+    return Stepping(
+        "run",
+        settings.run,
+        points=1 if settings.run.rule.mode == "online" else 0,
+        most_epochs=learner.most_epochs,
+        stops_when_converged=learner.stops_when_converged,
     )
 
 

@@ -11,11 +11,11 @@ from numpy.typing import ArrayLike
 from ...arrays import MAX_CLASSES, as_whole
 from ...dataset import Dataset
 from ...patch import Patch, difference
+from ..runs import SteppedRun, checked_step
 from .rule_settings import Rule
 
 WeightRows = tuple[tuple[float, float, float], ...]
 
-MAX_STEP = 10**18
 MAX_START = 1e30
 
 
@@ -52,8 +52,10 @@ class SavedRate:
 
 
 @dataclass(frozen=True)
-class Run:
+class Run(SteppedRun):
     """The points that go with a run are the newest ones: those after every edit in its log."""
+
+    logs_edits = True
 
     rule: Rule = field(default_factory=Rule)
     """The rule in force at `step`."""
@@ -66,9 +68,7 @@ class Run:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "start", _as_rows(self.start))
-        object.__setattr__(self, "step", as_whole(self.step, "The step"))
-        if self.step > MAX_STEP:
-            raise ValueError(f"A run has at most {MAX_STEP:.0e} steps.")
+        object.__setattr__(self, "step", checked_step(self.step))
         if any(earlier.step >= later.step for earlier, later in pairwise(self.log)):
             raise ValueError("The changes in a run's log must be in order of their steps.")
         if not (self.log or self.rule.rounds_ties):
@@ -84,8 +84,7 @@ class Run:
         return sum(change.step <= step for change in self.log)
 
     def at(self, step: int) -> "Run":
-        """The same run at an earlier or a later step."""
-        step = as_whole(step, "The step")
+        step = checked_step(step)
         return replace(self, step=step, rule=self.rules[self.changes_by(step)])
 
     def points_at(self, step: int, data: Dataset) -> Dataset:
@@ -102,9 +101,11 @@ class Run:
     def with_rule(self, rule: Rule) -> "Run":
         return self if rule == self.rule else self._with(replace(self._present(), after=rule))
 
-    def presenting(self, index: int) -> "Run":
-        """Row `index` takes the next online step. The step itself is not yet taken."""
-        return self._with(replace(self._present(), sample=index))
+    def with_automatic_rate(self) -> "Run":
+        return self.with_rule(replace(self.rule, rate=None))
+
+    def presenting(self, *rows: int) -> "Run":
+        return self._with(replace(self._present(), sample=rows[0]))
 
     def after_edit(self, old: Dataset, new: Dataset) -> "Run":
         if len(old.class_names) != len(new.class_names):

@@ -10,6 +10,7 @@ from ...classifiers import ArgmaxClassifier, BinaryClassifier
 from ...dataset import Dataset
 from ...notation import by_error
 from ..least_squares import QuadraticCost, discriminant_classes
+from ..runs import SteppedState
 from .rule_settings import Rule
 
 RunStatus = Literal["ready", "running", "converged", "circling", "diverged"]
@@ -83,9 +84,11 @@ class Update:
 
 
 @dataclass(frozen=True, eq=False)
-class RunState:
+class RunState(SteppedState):
+    has_ended = False
+    """A change of rule starts even a diverged run again."""
+
     step: int
-    """The step that was reached. A run that diverges stops short of the step that was asked for."""
     epoch: int
     """How many epochs are complete."""
     step_in_epoch: int

@@ -367,6 +367,7 @@ SVM = Method(
     views=("problem", "steps", "qp", "hulls", "lift", "tuning", "path"),
     layers=("margins", "slack", "support", "hulls"),
     is_reference=True,
+    stepping=SvmSettings.stepping,
     describe=_describe,
     loss=lambda settings: MARGIN_LOSSES[settings.margin],
     scikit_model=scikit_model,

@@ -4,16 +4,19 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from ...arrays import as_positive, as_whole
+from ...dataset import Dataset
+from ..runs import SteppedRun, checked_step
 from ..stepped.order import checked_order
-from ..stepped.run import MAX_STEP
 
 SolverKey = Literal["quadprog", "smo", "sgd"]
 SOLVER_NAMES = {"smo": "SMO", "sgd": "SGD"}
 
 
 @dataclass(frozen=True)
-class SvmRun:
+class SvmRun(SteppedRun):
     """It starts from zero. On other points or with other settings, the same number of steps is taken anew."""
+
+    logs_edits = False
 
     step: int = 0
     chosen: tuple[tuple[int, ...], ...] = ()
@@ -26,14 +29,12 @@ class SvmRun:
     """Of the shuffled order."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "step", as_whole(self.step, "The step"))
+        object.__setattr__(self, "step", checked_step(self.step))
         object.__setattr__(self, "seed", as_whole(self.seed, "The seed"))
         object.__setattr__(self, "order", checked_order(self.order))
         object.__setattr__(self, "chosen", tuple(map(tuple, self.chosen)))
         if self.rate is not None:
             object.__setattr__(self, "rate", as_positive(self.rate, "The rate"))
-        if self.step > MAX_STEP:
-            raise ValueError(f"A run has at most {MAX_STEP:.0e} steps.")
         if any(len(each) < 2 or min(each) < 0 for each in self.chosen):
             raise ValueError("A choice in a run is a step followed by rows, and none is below 0.")
 
@@ -43,7 +44,14 @@ class SvmRun:
     def reset(self) -> "SvmRun":
         return replace(self, step=0, chosen=())
 
-    def choosing(self, *rows: int) -> "SvmRun":
-        """These rows take the next step. Choices at later steps are dropped."""
+    def presenting(self, *rows: int) -> "SvmRun":
+        """Choices at later steps are dropped."""
         earlier = (each for each in self.chosen if each[0] < self.step)
         return replace(self, chosen=(*earlier, (self.step, *rows)))
+
+    def after_edit(self, old: Dataset, new: Dataset) -> "SvmRun":
+        """Once points are added or removed, the chosen rows may be other points."""
+        return replace(self, chosen=()) if self.chosen and len(old) != len(new) else self
+
+    def with_automatic_rate(self) -> "SvmRun":
+        return replace(self, rate=None)

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from ...arrays import Floats, Indices
+from ..runs import SteppedState
 from .fit import SvmFit
 from .run import SolverKey
 from .smo import PairStep
@@ -48,13 +49,12 @@ class SubgradientUpdate:
 
 
 @dataclass(frozen=True, eq=False)
-class SvmRunState:
+class SvmRunState(SteppedState):
     solver: SolverKey
     step: int
-    """The step that was reached. A run that has ended stops short of the step that was asked for."""
+    step_in_epoch: int
     status: Progress
     has_ended: bool
-    """No further step can be taken."""
     rows: Indices
     """The points of the two classes."""
     y: Floats
@@ -80,10 +80,6 @@ class SvmRunState:
     def is_optimal(self) -> bool:
         """The descent only comes near the optimum."""
         return self.solver == "smo" and self.status == "converged"
-
-    @property
-    def step_in_epoch(self) -> int:
-        return self.step % len(self.rows)
 
     @property
     def slack(self) -> Floats:

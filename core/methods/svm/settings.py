@@ -1,6 +1,6 @@
 """The SVM's settings. Logistic regression shares C, and the user's own line the margin and C."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any, Self
@@ -9,6 +9,7 @@ from ...dataset import Dataset
 from ...scaling import has_uneven_spreads, standardised
 from ...settings import Choice, Number, Setting, Settings, declare
 from ..fitting import CLASS_WEIGHT, STANDARDISE, ClassWeight
+from ..runs import Stepping
 from .kernels import KERNELS, Kernel
 from .problem import Margin
 from .run import SolverKey, SvmRun
@@ -51,6 +52,9 @@ class _RunSetting(Setting):
             raise ValueError(f"{name} must be None or an SvmRun, not {value!r}.")
         return None if value == SvmRun() else value
 
+    def cleared(self, value: SvmRun | None, data: Dataset) -> SvmRun | None:
+        return value and value.reset()
+
 
 class KernelChoice(Choice):
     """None for no kernel, or one of KERNELS with its own settings inside."""
@@ -73,6 +77,9 @@ class KernelChoice(Choice):
 
     def for_new_data(self, value: Kernel | None, data: Dataset) -> Kernel | None:
         return value and value.for_new_data(data)
+
+    def cleared(self, value: Kernel | None, data: Dataset) -> Kernel | None:
+        return self.for_new_data(value, data)
 
     def inner(self, value: Kernel | None) -> Kernel | None:
         return value
@@ -102,8 +109,16 @@ class PairChoice(Choice):
             raise ValueError("It needs two different classes.")
         return tuple(pair)
 
+    def without_class(self, value: Any, label: int) -> None:
+        return None
+
     def following(self, value: Any) -> None:
         return None
+
+
+def _check_pair(pair: tuple[int, int] | None, data: Dataset, method: str | None) -> None:
+    if pair and not 0 <= pair[0] < pair[1] < len(data.class_names):
+        raise ValueError(f"{pair} is not a pair of the {len(data.class_names)} classes.")
 
 
 @dataclass(frozen=True)
@@ -122,6 +137,7 @@ class SvmSettings(Settings):
             "Each pair of classes has its own SVM. Choose one to see its margins, slack and dual",
             unless=lambda settings, data: "with two classes" if data.is_two_class else "",
             initial=lambda data: None,
+            check=_check_pair,
         )
     )
     """With more than two classes, the pair whose margins are shown. Its second class is +1."""
@@ -137,12 +153,13 @@ class SvmSettings(Settings):
         """The run of the chosen solver."""
         return (self.sgd_run if self.solver == "sgd" else self.smo_run) or SvmRun()
 
-    def with_steps(self, run: SvmRun) -> Self:
-        return replace(self, sgd_run=run) if self.solver == "sgd" else replace(self, smo_run=run)
-
-    def with_each_run(self, change: Callable[[SvmRun], SvmRun]) -> Self:
-        smo, sgd = (run and change(run) for run in (self.smo_run, self.sgd_run))
-        return replace(self, smo_run=smo, sgd_run=sgd)
+    def stepping(self) -> Stepping | None:
+        pair = self.pair or ()
+        if self.solver == "smo":
+            return Stepping("smo_run", self.steps, 2, pair, has_epochs=False, most_steps_a_second=2_500)
+        if self.solver == "sgd":
+            return Stepping("sgd_run", self.steps, 1, pair, most_steps_a_second=200_000)
+        return None
 
     def exact(self) -> Self:
         """The same problem, solved by quadprog."""

@@ -84,6 +84,7 @@ def solve(
     state = SvmRunState(
         solver=settings.solver,
         step=step,
+        step_in_epoch=step % len(rows),
         status=status,
         has_ended=not upcoming,
         rows=rows,

@@ -10,7 +10,7 @@ POINTS = points((3, 2, +1), (1, 1, -1), (0, 3, +1), (0, 1, -1), bounds=(-0.9, 4.
 FOUR = labelled(POINTS, r"$\x_1$", r"$\x_2$", r"$\x_3$", r"$\x_4$")
 SMO = FOUR.with_svm(solver="smo")
 SGD = FOUR.with_svm(solver="sgd")
-PLAIN_SGD = SGD.with_solver_run(SvmRun(rate=0.1))
+PLAIN_SGD = SGD.with_settings(sgd_run=SvmRun(rate=0.1))
 
 
 def lesson() -> Lesson:

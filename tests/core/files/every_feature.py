@@ -77,8 +77,8 @@ def from_a_table():
 
 def panels():
     smo = SMALL.with_svm(solver="smo").presenting([0, 5]).at_step(3)
-    descent = SMALL.with_svm(solver="sgd").with_solver_run(SvmRun(3, ((1, 4),), 0.05, (2, 0)))
-    shuffled = SMALL.with_svm(solver="sgd").with_solver_run(SvmRun(3, seed=6))
+    descent = SMALL.with_svm(solver="sgd").with_settings(sgd_run=SvmRun(3, ((1, 4),), 0.05, (2, 0)))
+    shuffled = SMALL.with_svm(solver="sgd").with_settings(sgd_run=SvmRun(3, seed=6))
     exact = SMALL.with_svm(kernel=Rbf(0.5))
     return side_by_side(smo, descent, shuffled, exact, titles=("SMO", "Descent", "", ""), active=1)
 
