@@ -149,7 +149,7 @@ class Axis(pg.AxisItem):
 
     def _format(self, value: float, spacing: float) -> str:
         if self._scale.log:
-            return brief(10**value) if abs(value) <= 2 else f"10{str(round(value)).translate(_SUPERSCRIPTS)}"
+            return brief(10**value) if abs(value) <= 3 else f"10{str(round(value)).translate(_SUPERSCRIPTS)}"
         digits = tick_digits(self.range[0], self.range[1], spacing)
         if 1e4 <= abs(value) < 1e9 and spacing >= 100:
             unit, letter = (1e6, "M") if abs(value) >= 1e6 else (1e3, "k")

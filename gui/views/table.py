@@ -76,7 +76,7 @@ class TableView(LinkedView):
             button(
                 "Copy the table", "The selected rows, or all of them, with every digit", self.copy, "quiet"
             ),
-            spacing=2,
+            spacing=6,
         )
         self.tools = side_by_side(self._buttons)
         self.remark.setContentsMargins(PAD, 3, 0, 3)

@@ -108,13 +108,15 @@ class TuningView(DrawnView):
             self._draw_map(page, area, answer)
         else:
             self._draw_map(page, area.adjusted(0, 0, 0, -0.36 * area.height()), answer)
-            self._draw_curve(page, area.adjusted(0, 0.66 * area.height(), 0, 0), answer)
+            # Each C of the curve lies below its column of the map.
+            indent = _map_indent(answer) - text_width("00%", TICK_SIZE) - 6
+            self._draw_curve(page, area.adjusted(indent, 0.66 * area.height(), 0, 0), answer)
         self._draw_summary(page, bottom, answer)
 
     def _draw_map(self, page: Page, area: QRectF, answer: Tuning) -> None:
         """C runs across and γ upwards. The lower the error, the deeper the colour."""
         theme, (means, done), best = page.theme, answer.grid(), answer.best
-        box = area.adjusted(max(text_width(brief(each), TICK_SIZE) for each in answer.gamma) + 22, 0, 0, -34)
+        box = area.adjusted(_map_indent(answer), 0, 0, -34)
         width, height = box.width() / len(answer.C), box.height() / len(answer.gamma)
 
         def tile_at(across: int, up: int) -> QRectF:
@@ -136,7 +138,10 @@ class TuningView(DrawnView):
                 ink, (x, y) = theme.paper if strength > 0.62 else theme.ink, tile.center().toTuple()
                 page.text(x, y + 4, text, size, ink, cell == best, "centre", f"cell {across} {up}")
                 if cell == best:
-                    draw_symbol(page.painter, Symbol("star", 2.6, ink), tile.right() - 6, tile.top() + 6)
+                    inset = min(width / 7, 6)
+                    draw_symbol(
+                        page.painter, Symbol("star", 2.6, ink), tile.right() - inset, tile.top() + inset
+                    )
             tip = f"{_name(cell)}: {percent(answer.mean(cell))}. Click to use it"
             page.regions.append(HitRegion(tile, tip=tip, pressed=partial(self._adopt, cell)))
         stride = label_stride(max(text_width(brief(C), TICK_SIZE) for C in answer.C) + 2, width)
@@ -207,6 +212,11 @@ class TuningView(DrawnView):
 
     def _drag_c(self, C: float) -> None:
         self.document.drag("Change C", lambda scene: adopted(scene, to_figures(C, 2)))
+
+
+def _map_indent(answer: Tuning) -> float:
+    """The room for γ and its values."""
+    return max(text_width(brief(each), TICK_SIZE) for each in answer.gamma) + 22
 
 
 def _place(value: float, values: list[float]) -> float:
