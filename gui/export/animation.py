@@ -61,7 +61,8 @@ def scenes_of(scene: Scene, steps: tuple[int, int] | None = None) -> list[Scene]
 
 
 def _end_of_run(scene: Scene, last: int) -> int:
-    if (run := analyse(scene.at_step(last)).detail_as(SteppedState)) and run.has_ended:
+    """A learner's run has no end, and its last step may be too far to compute at once."""
+    if not scene.is_stepped and (run := analyse(scene.at_step(last)).detail_as(SteppedState)):
         return min(last, run.step + (run.status == "diverged"))
     return last
 
