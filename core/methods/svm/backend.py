@@ -32,9 +32,6 @@ class FreeSetSystem(Protocol):
         If they have no solution: a direction in which the dual objective is unbounded, and True.
         """
 
-    def objective(self, alpha_y: Floats) -> float:
-        """Σα − ½ αᵀQα, up to a constant."""
-
 
 class KernelBackend(Protocol):
     """The points X as a kernel sees them, and g(x) = w·φ(x), which is f(x) without b."""
@@ -230,10 +227,6 @@ class KernelSystem:
         weights = np.zeros(len(self.backend.X))
         weights[self.rows] = change
         return self.backend.sums(weights, self.rows) + self.ridge * change
-
-    def objective(self, alpha_y: Floats) -> float:
-        change = alpha_y - self.start
-        return float(change @ (self.residual - self.times(change) / 2))
 
 
 class DenseSystem(KernelSystem):

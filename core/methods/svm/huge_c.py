@@ -66,8 +66,6 @@ def solve_polynomial(
         ):
             return extended
         C, below = C * GROWTH, above
-    if below is not None and fit is None:
-        return _at_real_C(solver, problem, backend, below)
     return fit
 
 
@@ -77,7 +75,7 @@ def _safe_C(problem: Problem, backend: FeatureBackend) -> float:
 
 
 def _is_determined(backend: FeatureBackend, fit: SvmFit) -> bool:
-    """Free points that do not lie in one line fix w and b by themselves, so there is no tie."""
+    """Free points that do not lie in one line fix w and b, so there is no tie and a drag needs one fit."""
     if fit.count != len(backend.X) or fit.kernel:
         return False
     alpha, upper = fit.support_alpha, fit.support_C if fit.margin == "l1" else np.inf
@@ -100,10 +98,7 @@ def _at_real_C(solver: Solver, problem: Problem, backend: FeatureBackend, first:
     """The free points of a fit at a smaller C, solved for again at the real one."""
     alpha_y, kkt = warm(problem, backend, first)
     rows = kkt.free if len(kkt.free) else first.support[:1]
-    kkt, is_exact = refine(problem, backend, alpha_y, rows)
-    if not is_exact:
-        alpha_y, _ = warm(problem, backend, first)
-        kkt = solver.fall_back(problem, backend, alpha_y, rows)
+    kkt, _ = refine(problem, backend, alpha_y, rows)
     return certify(problem, backend, alpha_y, kkt, solver.route)
 
 

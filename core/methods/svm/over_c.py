@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, Mask
-from .backend import BLOCK
 from .fast.matrix_path import MatrixPath
 from .fit import SvmFit
 from .kernels import Rbf
@@ -48,18 +47,8 @@ def _from_matrix(
         yield from [None] * len(Cs)
         return
     X, new = (scaling(X), scaling(new)) if scaling else (X, new)
-    path = MatrixPath(
-        _matrix(kernel, X, X), y, np.where(y > 0, weights[1], weights[-1]) if weights else np.abs(y)
-    )
-    K = _matrix(kernel, new, X)
+    each_weight = np.where(y > 0, weights[1], weights[-1]) if weights else np.ones(len(y))
+    path, K = MatrixPath(kernel(X, X), y, each_weight), kernel(new, X)
     for C in Cs:
         solved = path.solve(C)
         yield None if solved is None else K @ solved[0] + solved[1]
-
-
-def _matrix(kernel: Rbf, A: Floats, B: Floats) -> Floats:
-    """K(A, B), in blocks that stay in the processor's cache."""
-    K, size = np.empty((len(A), len(B))), 1 + BLOCK // (4 * len(B))
-    for first in range(0, len(A), size):
-        K[first : first + size] = kernel(A[first : first + size], B)
-    return K

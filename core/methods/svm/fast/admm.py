@@ -202,11 +202,9 @@ class _Kernel:
 
     def __init__(self, U: Floats) -> None:
         squares, ones = np.square(U).sum(axis=1), np.ones(len(U))
-        self.U, self.left, self.right = (
-            U,
-            np.column_stack([2 * U, -squares, -ones]),
-            np.array([*U.T, ones, squares]),
-        )
+        self.U = U
+        self.left = np.column_stack([2 * U, -squares, -ones])
+        self.right = np.array([*U.T, ones, squares])
 
     def near(self, rows: Indices, among: Indices | None = None) -> tuple[Indices, Singles]:
         """Those rows, then the other points within reach or in `among`, and K between the two."""
@@ -220,11 +218,8 @@ class _Kernel:
             is_near[among] = True
         is_near[rows] = False
         near = np.concatenate([rows, is_near.nonzero()[0]])
-        K, own, size = (
-            np.empty((len(near), len(rows)), np.float32),
-            self.right.take(rows, axis=1),
-            BLOCK // len(rows),
-        )
+        K = np.empty((len(near), len(rows)), np.float32)
+        own, size = self.right.take(rows, axis=1), BLOCK // len(rows)
         for first in range(0, len(near), size):
             block = K[first : first + size]
             block[:] = self.left.take(near[first : first + size], axis=0) @ own

@@ -12,10 +12,6 @@ from ..kkt import KktReport, outside_bounds, snap_to_bounds
 from ..problem import NotSeparable, PerPoint, Problem
 from .working_set import worst_violators
 
-MANY = 4
-"""With this many α out of bounds, dropping them all is tried before the ratio test."""
-
-MOST_DROPS = 25
 MOST_STEPS = 200
 
 
@@ -35,21 +31,14 @@ def active_set(problem: Problem, backend: KernelBackend, alpha_y: Floats, rows: 
 def _ratio_test(system: FreeSetSystem, y: Floats, alpha: Floats, upper: PerPoint, noise: float) -> Floats:
     """Go towards the solution of the equalities, as far as the first bound, and repeat without that α."""
     free = np.ones(len(y), bool)
-    for turn in range(MOST_STEPS):
+    for _ in range(MOST_STEPS):
         report()
         step, unbounded = system.step(alpha * y, free)
         step *= y
         if unbounded:
             step[np.abs(step) < 1e-13 * np.abs(step).max()] = 0
-        else:
-            target = alpha + step
-            outside = outside_bounds(target, upper, noise)
-            if not len(outside):
-                return snap_to_bounds(target, upper, noise)
-            if turn == 0 and len(outside) >= (2 if len(y) > 500 else MANY):
-                dropped = _drop_all_violators(system, y, target, upper, noise)
-                if dropped is not None and system.objective(dropped * y) > system.objective(alpha * y):
-                    return dropped
+        elif not len(outside_bounds(alpha + step, upper, noise)):
+            return snap_to_bounds(alpha + step, upper, noise)
         moving = (step != 0).nonzero()[0]
         bound = np.where(step > 0, upper, 0.0)[moving]
         reach = (bound - alpha[moving]) / step[moving]
@@ -64,24 +53,3 @@ def _ratio_test(system: FreeSetSystem, y: Floats, alpha: Floats, upper: PerPoint
             break
         alpha[moving[arrived]], free[moving[arrived]] = bound[arrived], False
     return alpha
-
-
-def _drop_all_violators(
-    system: FreeSetSystem, y: Floats, target: Floats, upper: PerPoint, noise: float
-) -> Floats | None:
-    """Hold every α that is out of bounds, all at once. This is quick, but the objective may get worse."""
-    free = np.ones(len(y), bool)
-    for _ in range(MOST_DROPS):
-        report()
-        outside = outside_bounds(target, upper, noise)
-        if not len(outside):
-            return snap_to_bounds(target, upper, noise)
-        free[outside] = False
-        if not free.any():
-            break
-        target = target.clip(0, upper)
-        step, unbounded = system.step(target * y, free)
-        if unbounded:
-            break
-        target += step * y
-    return None

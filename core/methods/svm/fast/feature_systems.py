@@ -36,13 +36,6 @@ class FeatureSystem:
             self.excess, self.total = float(alpha_y.sum()), float(alpha_y @ problem.y)
             alpha_y[rows] = own
 
-    def objective(self, alpha_y: Floats) -> float:
-        total = self.y @ alpha_y
-        noise = (self.total + total) * self.rounding_error
-        w = np.maximum(np.abs(self.held_w + self.features @ alpha_y) - noise, 0)
-        squares = alpha_y @ (alpha_y if self.weights is None else alpha_y / self.weights)
-        return float(total - w @ w / 2 - self.ridge * squares / 2)
-
     def step(self, alpha_y: Floats, free: Mask) -> tuple[Floats, bool]:
         step, held, rows = np.zeros(len(alpha_y)), alpha_y * ~free, free.nonzero()[0]
         excess, total = self.excess + held.sum(), self.total + held @ self.y
@@ -116,7 +109,6 @@ class SpanSystem:
         self.small = FeatureSystem(
             replace(problem, y=system.y), rows, zeros, R[:, pivots.argsort()], scale, error, zeros.copy()
         )
-        self.objective = self.small.objective
 
     def step(self, alpha_y: Floats, free: Mask) -> tuple[Floats, bool]:
         step, unbounded = self.small.step(alpha_y, free)
@@ -129,7 +121,7 @@ class RidgeSystem:
     """A short cut for the usual L2 margin, whose equalities are ridge regression on the free points."""
 
     def __init__(self, system: FeatureSystem) -> None:
-        self.system, self.objective = system, system.objective
+        self.system = system
         self.sums = moments(system.features, system.y)
 
     def step(self, alpha_y: Floats, free: Mask) -> tuple[Floats, bool]:

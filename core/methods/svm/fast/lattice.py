@@ -56,11 +56,8 @@ class Lattice:
         """(n,) Σⱼ weightⱼ K(xⱼ, x) at each of the points."""
         self._factors = self._factors or [self._narrow_gaussians(0), self._narrow_gaussians(1)]
         across, up = self._factors
-        rows, weights = (weights != 0).nonzero()[0], weights.astype(up.dtype, copy=False)
-        if 2 * len(rows) < len(weights):
-            spread = (up.take(rows, axis=1) * weights[rows]) @ across.take(rows, axis=1).T
-        else:
-            spread = (up * weights) @ across.T
+        rows = (weights != 0).nonzero()[0]
+        spread = (up.take(rows, axis=1) * weights[rows].astype(up.dtype)) @ across.take(rows, axis=1).T
         spread *= self.spacing**2 * 4 * self.gamma / math.pi
         return np.asarray(np.einsum("jn,jn->n", spread @ across, up), float)
 

@@ -23,8 +23,6 @@ LEAST_RIDGE = 1e-11
 
 LEAST_APPROXIMATED = 400
 MOST_LANDMARKS = 250
-MOST_HELD = 1000
-"""With more αy than this held at their bounds, a new factorisation is quicker than multipliers."""
 
 MOST_ITERATIONS = 300
 
@@ -100,11 +98,10 @@ class LowRankBackend(DenseBackend):
 
 
 class CholeskySystem(KernelSystem):
-    """Factorises once. A αy that is held afterwards is kept in place by a Lagrange multiplier."""
+    """Factorises once. An αy that is held afterwards is kept in place by a Lagrange multiplier."""
 
     def __init__(self, backend: LowRankBackend, problem: Problem, rows: Indices, alpha_y: Floats) -> None:
         super().__init__(backend, problem, rows, alpha_y)
-        self.factorise = backend.factorise
         self.solve = _with_b(backend.factorise(rows, self.ridge), len(rows))
         self.known: dict[int, Floats] = {}
 
@@ -121,17 +118,11 @@ class CholeskySystem(KernelSystem):
         change, held = alpha_y - self.start, (~free).nonzero()[0]
         residual, total = self.residual - self.times(change), -(self.excess + change.sum())
         residual = (free * (residual - residual[free].mean()))[:, np.newaxis]
-        if len(held) > MOST_HELD:
-            ridge = np.broadcast_to(self.ridge, len(free))[free]
-            solve = _with_b(self.factorise(self.rows[free], ridge), len(free) - len(held))
-            step = np.zeros(len(alpha_y))
-            step[free] = solve(residual[free], total)[:, 0]
-        else:
-            step = self.solve(residual, total)[:, 0]
-            if len(held):
-                responses = self.responses(held)
-                step -= np.linalg.solve(responses[:, held].T, step[held]) @ responses
-                step[held] = 0
+        step = self.solve(residual, total)[:, 0]
+        if len(held):
+            responses = self.responses(held)
+            step -= np.linalg.solve(responses[:, held].T, step[held]) @ responses
+            step[held] = 0
         return step + free * ((total - step.sum()) / np.count_nonzero(free)), False
 
 

@@ -5,23 +5,21 @@ In terms of aᵢ = αᵢyᵢ/C, the dual is
     minimise ½ aᵀKa − yᵀa/C   subject to   Σaᵢ = 0  and  lowᵢ ≤ aᵢ ≤ highᵢ
 
 The bounds do not depend on C, so each solution is a feasible start for the next. The method is the primal
-active-set method, with one Cholesky factorisation for each round.
+active-set method, with one Cholesky factorisation for each round. It is the method of fallback.py, written
+again because a map takes thousands of small steps, and that code would take 1.7 times as long over them.
 """
 
 import numpy as np
 
 from ....arrays import Floats, Indices
 from ....progress import report
+from .low_rank import LEAST_RIDGE
 
 TOLERANCE = 1e-8
 """The largest violation of a KKT condition. The margins are at f = ±1."""
-RIDGE = 1e-11
-"""Keeps K positive definite in spite of rounding. It only shortens a step, so it biases nothing."""
 TINY = 1e-200
 MOST_ROUNDS = 500
 MOST_PAIRS = 24
-FEW_AT_C = 0.15
-"""If a smaller share of the support vectors is at C, α changes less with C than α/C does."""
 
 
 class MatrixPath:
@@ -29,22 +27,10 @@ class MatrixPath:
         """`weights` has the weight of each point's class."""
         self.K, self.y = K, y
         self.low, self.high = np.minimum(y * weights, 0), np.maximum(y * weights, 0)
-        self.a = _for_tiny_c(K, y, weights)
-        self._last: tuple[float, float] | None = None
-        """The C that `a` solves, and its b."""
+        self.a = np.zeros(len(y))
 
     def solve(self, C: float) -> tuple[Floats, float] | None:
         """αᵢyᵢ and b, if they meet the KKT conditions at every point."""
-        at_c = self.a == self.low + self.high
-        # Once no α is at C, a larger C changes nothing.
-        if not (self._last and self._last[0] <= C and not at_c.any()):
-            if self._last and self._last[0] < C and at_c.sum() < FEW_AT_C * np.count_nonzero(self.a):
-                self.a *= self._last[0] / C
-            b = self._rounds(C)
-            self._last = None if b is None else (C, b)
-        return self._last and (self._last[0] * self.a, self._last[1])
-
-    def _rounds(self, C: float) -> float | None:
         a, low, high = self.a, self.low, self.high
         if C * np.abs(a).sum() * np.finfo(float).eps > TOLERANCE:
             return None
@@ -65,7 +51,7 @@ class MatrixPath:
             pair = [least.argmax(), most.argmin()]
             middle = (least[pair[0]] + most[pair[1]]) / 2
             if C * (least[pair[0]] - most[pair[1]]) <= TOLERANCE:
-                return float(C * middle)
+                return C * a, float(C * middle)
             free = can_rise & can_fall
             if count := np.count_nonzero(free):
                 level = residual[free].sum() / count
@@ -106,7 +92,7 @@ class MatrixPath:
 
         a, low, high, size = self.a[rows], self.low[rows], self.high[rows], len(rows)
         matrix, sides = K.take(rows, axis=1), np.ones((2, size))
-        matrix.flat[:: size + 1] += RIDGE
+        matrix.flat[:: size + 1] += LEAST_RIDGE
         sides[0] = residual
         factor, solved, failed = dposv(matrix.T, sides.T, lower=True, overwrite_a=True, overwrite_b=True)
         if failed:
@@ -138,12 +124,3 @@ class MatrixPath:
         # An entry within rounding of a bound is at it, or b would not be the middle of its range.
         rounding = 1e-12 * np.abs(a).max()
         return np.where(a <= low + rounding, low, np.where(a >= high - rounding, high, a))
-
-
-def _for_tiny_c(K: Floats, y: Floats, weights: Floats) -> Floats:
-    """As C tends to 0, all of the lighter class is at its bound, and as much of the other, nearest first."""
-    total, alpha = min(weights[y > 0].sum(), weights[y < 0].sum()), weights.copy()
-    order = (y * (K @ (y * weights))).argsort()
-    for rows in (order[y[order] > 0], order[y[order] < 0]):
-        alpha[rows] = (total - weights[rows].cumsum() + weights[rows]).clip(0, weights[rows])
-    return alpha * y
