@@ -35,10 +35,9 @@ class WeightSpace:
     """
 
     def __init__(self, state: RunState) -> None:
-        self._forward = np.diag([1.0, *state.scale])
-        self._forward[0, 1:] = state.mean
-        self._back = np.diag([1.0, *(1 / state.scale)])
-        self._back[0, 1:] = -state.mean / state.scale
+        mean, scale = state.scaling.mean, state.scaling.scale
+        self._forward, self._back = np.diag([1.0, *scale]), np.diag([1.0, *(1 / scale)])
+        self._forward[0, 1:], self._back[0, 1:] = mean, -mean / scale
         self.weights, self.quadratic = self.from_user(state.weights), None
         if J := state.quadratic:
             self.quadratic = QuadraticCost(J.root @ self._back, self.from_user(J.optimum), J.least)
@@ -123,7 +122,7 @@ def perceptron_landscape(scene: Scene, state: RunState, cut: Cut, bounds: Bounds
 def _constraints(scene: Scene, state: RunState, cut: Cut) -> tuple[Floats, Floats, float]:
     """J(u) = fixed + Σₚ max(0, −(slopesₚ·u + offsetsₚ))."""
     data, weights = scene.data, WeightSpace(state).weights
-    inputs = np.column_stack([np.ones(len(data)), (data.X - state.mean) / state.scale])
+    inputs = np.column_stack([np.ones(len(data)), (data.X - state.scaling.mean) / state.scaling.scale])
     if data.is_two_class:
         sign, bar, fixed = data.signs(), np.zeros(len(data)), 0.0
     else:

@@ -89,8 +89,8 @@ def _write_solver_steps(out: Writer, scene: Scene, state: SvmRunState, analyser:
         )
     if scene.svm.standardise:
         out.say("The steps are taken on the standardised points.")
-    if isinstance(last := state.last, SubgradientUpdate) and last.mean is not None and last.scale is not None:
-        say_standardised(out, last.mean, last.scale)
+    if isinstance(last := state.last, SubgradientUpdate) and last.scaling:
+        say_standardised(out, last.scaling)
     errors = ("e",) if state.alpha is None else ("Eᵢ", "Eⱼ")
     steps = [row | {key: out.notation.error_sign * row[key] for key in errors} for row in steps]
     cells = [[_step_cell(out, value) for value in row.values()] for row in steps]

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays import Floats
 from ..dataset import Dataset
 from ..exact import exact_steps
 from ..exact.run import Replay
@@ -15,6 +14,7 @@ from ..methods.stepped.method import rule_summary
 from ..notation import by_error
 from ..progress import report
 from ..result import Result
+from ..scaling import Scaling
 from ..scene import Scene
 from ..text import as_typed
 from .points import MOST_ROWS, say_if_cut, write_points
@@ -48,12 +48,14 @@ def say_if_steps_cut(out: Writer, listed: int, count: int) -> None:
 def _updates(scene: Scene, result: Result, state: RunState, memory: Memory) -> list[Update]:
     trainer, run, data = trainer_in(memory, learner_of(scene.method)), scene.run, scene.data
     count = min(state.step, MOST_STEPS // len(state.weights))
-    floats = []
+    if exact_steps(result):
+        return memory.get(Replay).updates(run, data, count, trainer)
+    updates = []
     for step in range(1, count + 1):
         report(step / count)
         if update := trainer.state(run.at(step), data).last:
-            floats.append(update)
-    return memory.get(Replay).updates(run, data, count, trainer) if exact_steps(result) else floats
+            updates.append(update)
+    return updates
 
 
 def _write_rule(out: Writer, state: RunState, data: Dataset) -> None:
@@ -99,16 +101,16 @@ def _write_rule(out: Writer, state: RunState, data: Dataset) -> None:
         out.say(r"In the table, $@rho$ has already been divided by $\|@xtilde\|^2$.")
     if rule.has_partial_sums:
         out.say("The mistake is on: the table gives the sum of all the partial sums of the gradient.")
-    if state.last and state.last.mean is not None and state.last.scale is not None:
-        say_standardised(out, state.last.mean, state.last.scale)
+    if state.last and state.last.scaling:
+        say_standardised(out, state.last.scaling)
 
 
-def say_standardised(out: Writer, mean: Floats, scale: Floats) -> None:
+def say_standardised(out: Writer, scaling: Scaling) -> None:
     out.say(
         "The steps use inputs from which $@mean$ is subtracted, and which are then divided by $@scale$. "
         "The table gives the weights of those inputs, and the result is in the units of the data.",
-        mean=vector(mean),
-        scale=vector(scale),
+        mean=vector(scaling.mean),
+        scale=vector(scaling.scale),
     )
 
 

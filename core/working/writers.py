@@ -25,7 +25,6 @@ SYMBOLS = {
     "y": "y",
     "f": "f",
     "e": "e",
-    "J": "J",
     "K": "K",
     "C": "C",
     "alpha": r"\alpha",

@@ -52,7 +52,7 @@ class Column(QScrollArea):
             *method.ROWS,
             *settings.rows(replacements, advanced=False),
             *solver.main_rows(document, player),
-            *stepped.main_rows(document, player),
+            *stepped.main_rows(document),
             *own_line.ROWS,
             replace(
                 self._fold(settings.FOLD, "More settings", "Settings that are less often needed", "fold"),

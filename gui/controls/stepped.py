@@ -153,7 +153,7 @@ def replacements(document: Document, player: Player) -> dict[str, Replacement]:
     }
 
 
-def main_rows(document: Document, player: Player) -> list[Row]:
+def main_rows(document: Document) -> list[Row]:
     def summary(scene: Scene) -> str:
         state = document.frame.result.detail_as(RunState)
         # The rate has a line of its own, so that its formula is not broken.
@@ -203,13 +203,9 @@ def main_rows(document: Document, player: Player) -> list[Row]:
 def folded_rows(document: Document, player: Player) -> list[Row]:
     def with_automatic_rate(scene: Scene, automatic: bool) -> Scene:
         state = document.frame.result.detail_as(RunState)
-        return scene.with_rule(
-            rate=None
-            if automatic or not state
-            else state.rate
-            if state.annealing_steps
-            else state.stable_rate
-        )
+        if automatic or not state:
+            return scene.with_rule(rate=None)
+        return scene.with_rule(rate=state.rate if state.annealing_steps else state.stable_rate)
 
     rows = [
         Row(

@@ -255,8 +255,8 @@ def _table(
 
 
 def _remark(state: RunState, update: Update, is_figure: bool) -> str:
-    if update.mean is not None and update.scale is not None:
-        inputs = f"(x − {written_vector(update.mean)}) / {written_vector(update.scale)}"
+    if scaling := update.scaling:
+        inputs = f"(x − {written_vector(scaling.mean)}) / {written_vector(scaling.scale)}"
         if state.annealing_steps and update.rule == state.rule:
             rate = f"{brief(state.stable_rate)} / (1 + steps/{brief(state.annealing_steps)})"
             return f"Weights of the standardised inputs, {inputs}. ρ = {rate}."

@@ -92,9 +92,7 @@ class CurveView(DrawnView):
             return
         if not (past := self.answer(page, self.timeline)):
             return
-        last = scale_from_zero([self.timeline.furthest, 10], integer=True).high
-        steps = Scale(-0.012 * last, last, "Step", integer=True)
-        footer = 16
+        steps, footer = step_scale(self.timeline.furthest), 16
         first, second = page.split(0.4 * page.width, 0.46 * page.height)
         if page.is_wide:
             first.setBottom(first.bottom() - footer)
@@ -132,7 +130,7 @@ class CurveView(DrawnView):
         if len(values) <= MAX_MARKERS:
             chart.markers(past.steps[before], values[before], Symbol("circle", 2.4, theme.ink))
         chart.markers(step, value, Symbol("circle", 4.5, theme.accent, theme.paper))
-        chart.cursor(step, lambda x: self._go_to(min(max(round(x), 0), self.timeline.furthest)))
+        add_step_cursor(chart, self.document, step, self.timeline.furthest)
 
     def _remark(self, page: Page, past: History, state: RunState) -> str:
         spacing = int(past.steps[1]) if len(past.steps) > 2 else 1
@@ -143,16 +141,23 @@ class CurveView(DrawnView):
             return "The curves appear after the first step."
         return f"Drag to an earlier step.{sampled}"
 
-    def _go_to(self, step: int) -> None:
-        self.document.adjust(lambda scene: scene.at_step(step))
-
     def _go_to_typed(self, text: str) -> None:
         digits = text.strip().replace(",", "")
         if digits.isdecimal() and len(digits) < 100:
-            self._go_to(int(digits))
+            self.document.adjust(lambda scene: scene.at_step(int(digits)))
             self._step.clearFocus()
         else:
             self.document.complain(f"“{text}” is not a step. Type a whole number, such as 250.")
+
+
+def step_scale(furthest: int) -> Scale:
+    last = scale_from_zero([furthest, 10], integer=True).high
+    return Scale(-0.012 * last, last, "Step", integer=True)
+
+
+def add_step_cursor(chart: Chart, document: Document, step: int, furthest: int) -> None:
+    """Dragging it moves the run."""
+    chart.cursor(step, lambda x: document.adjust(lambda scene: scene.at_step(min(round(x), furthest))))
 
 
 def _cost_scale(past: History, state: RunState) -> Scale:

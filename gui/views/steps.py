@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF
 
 from core.arrays import Floats
 from core.glossary import Term
@@ -17,7 +17,8 @@ from ..drawing.strokes import pen
 from ..drawing.symbols import Symbol, class_symbol
 from ..widgets import Segments
 from .chart import Chart
-from .chart_parts import Scale, log_scale, scale_from_zero
+from .chart_parts import Legend, Scale, log_scale, scale_from_zero
+from .curve import add_step_cursor, step_scale
 from .drawn import NARROW, DrawnView
 from .page import MARGIN, HitRegion, Page, text_width
 from .smo_step import draw_smo_step
@@ -58,7 +59,7 @@ class StepsView(DrawnView):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.chart = Chart(self)
+        self.chart, self._legend = Chart(self), Legend(self)
         self._history = np.zeros((1, 3))
         """Up to the furthest step so far, so that going back keeps the later steps in sight."""
         self._run_of: object = None
@@ -121,8 +122,6 @@ class StepsView(DrawnView):
 
     def _draw_objectives(self, page: Page, area: QRectF, state: SvmRunState) -> None:
         theme, chart, furthest = page.theme, self.chart, int(self._history[-1, 0])
-        last = scale_from_zero([furthest, 10], integer=True).high
-        steps = Scale(-0.012 * last, last, "Step", integer=True)
         scale = _scale(self._history, state.optimum)
         # The dual starts at 0, which is infinitely far down on a logarithmic scale.
         floor = np.array([0, scale.low / 2, scale.low / 2])
@@ -132,8 +131,13 @@ class StepsView(DrawnView):
         traces += [] if state.dual is None else [(2, Term.DUAL, theme.pins[1], state.dual)]
         dashes = {1: (), 2: theme.dashes(1)}
         best = pen(theme.accent, theme.width(1.3), (4, 2.5))
-        page.painter.setBrush(Qt.BrushStyle.NoBrush)  # pyqtgraph would fill the chart with it.
-        with chart.plot(page, area.adjusted(0, 26, -6, 0), steps, scale):
+        entries = [(pen(colour, 1.6, dashes[column]), term.entry) for column, term, colour, _ in traces]
+        values = [brief(value, 4) for *_, value in traces] + [brief(state.optimum, 4)]
+        entries.append((best, Term.OPTIMUM.entry))
+        legend = self._legend.draw(page, area.left(), area.top() + 2, entries, area.width(), values)
+        with chart.plot(
+            page, area.adjusted(0, max(legend.height() + 6, 26), -6, 0), step_scale(furthest), scale
+        ):
             chart.horizontal_line(state.optimum, best)
             for column, _, colour, value in traces:
                 chart.trajectory(
@@ -142,19 +146,10 @@ class StepsView(DrawnView):
                 chart.trajectory(past[:, 0], past[:, column], pen(colour, 1.6, dashes[column]))
                 if np.isfinite(value):
                     chart.markers(state.step, value, Symbol("circle", 3.5, colour, theme.paper))
-            chart.cursor(state.step, lambda x: self._go_to(min(max(round(x), 0), furthest)))
-        entries = [(pen(colour, 1.6, dashes[column]), term, value) for column, term, colour, value in traces]
-        entries.append((best, Term.OPTIMUM, state.optimum))
-        for place, (stroke, term, value) in enumerate(entries):
-            x = area.left() + place * min((area.width() - 16) / len(entries), 150)
-            text = term.shown_as(f"{term.title} {brief(value, 4)}")
-            page.entry(x, area.top() + 15, stroke, text, key=term.name.lower())
+            add_step_cursor(chart, self.document, state.step, furthest)
 
     def _choose(self, key: str) -> None:
         self.document.edit("Change “Solver”", lambda scene: scene.with_svm(solver=key))
-
-    def _go_to(self, step: int) -> None:
-        self.document.adjust(lambda scene: scene.at_step(step))
 
 
 def _draw_solvers(page: Page, choose: Callable[[str], None]) -> None:
@@ -170,9 +165,7 @@ def _draw_solvers(page: Page, choose: Callable[[str], None]) -> None:
         is_chosen, inner = key == "quadprog", card.adjusted(12, 0, -12, 0)
         page.regions.append(HitRegion(card, pressed=partial(choose, key)))
         page.shade(card, page.theme.wash(page.theme.accent if is_chosen else page.theme.muted, 0.08))
-        page.text(
-            inner.left(), inner.top() + 24, title, page.cache.fitting(title, inner.width() - 12), bold=True
-        )
+        page.text(inner.left(), inner.top() + 24, title, bold=True, room=inner.width() - 12)
         page.formula(
             inner.left(), inner.top() + 54, formula, min(1.0, inner.width() / page.formula_width(formula))
         )

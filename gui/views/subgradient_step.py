@@ -21,13 +21,13 @@ def draw_subgradient_step(page: Page, area: QRectF, update: SubgradientUpdate) -
     page.formula(x, y, FORMULA)
     margin = update.y * update.f
     side = "y·f < 1" if margin < 1 else "y·f ≥ 1"
-    decay = brief(update.decay[1], 4) if update.scale is None else written_vector(update.decay[1:])
+    decay = written_vector(update.decay[1:]) if update.scaling else brief(update.decay[1], 4)
     lines = [
         ("old", "(b, w₁, w₂), x", f"{written_vector(update.old)},  {written_vector(update.x[1:])}"),
         ("output", "f = w·x + b", f"{brief(update.f, 4)}, so {side}"),
         (
             "rate",
-            "λ = 1/(nC)" if update.scale is None else "λ = 1/(nCs²)",
+            "λ = 1/(nCs²)" if update.scaling else "λ = 1/(nC)",
             f"{decay},  ρ = {brief(update.rate, 4)}",
         ),
     ]
@@ -35,7 +35,7 @@ def draw_subgradient_step(page: Page, area: QRectF, update: SubgradientUpdate) -
     for key, name, text in lines:
         y += 18
         page.text(x, y, name, size, theme.muted)
-        page.text(x + 88 * unit, y, text, page.cache.fitting(text, area.width() - 88 * unit, size), key=key)
+        page.text(x + 88 * unit, y, text, size, key=key, room=area.width() - 88 * unit)
 
     columns = [x + offset * unit for offset in (0, 120, 178)]
     y += 26
@@ -56,6 +56,6 @@ def draw_subgradient_step(page: Page, area: QRectF, update: SubgradientUpdate) -
         f"The SVM has e = 0 if y·f ≥ 1, the perceptron if y·f > 0.\n"
         f"Widrow-Hoff has e = {residual} at every point."
     )
-    if update.mean is not None and update.scale is not None:
-        note += f"\nx = (point − {written_vector(update.mean)}) / s\ns = {written_vector(update.scale)}"
+    if scaling := update.scaling:
+        note += f"\nx = (point − {written_vector(scaling.mean)}) / s\ns = {written_vector(scaling.scale)}"
     page.paragraph(QRectF(x, y + 8, area.width(), 72), note, key="note")

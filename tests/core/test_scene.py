@@ -98,3 +98,15 @@ def test_an_impossible_scene_cannot_be_made(make, cause):
 def test_a_dataset_takes_any_labels_and_the_last_is_positive(labels, names):
     data = Dataset.of(np.eye(3, 2), labels)
     assert (data.class_names, data.signs().tolist()) == (names, [1, -1, 1])
+
+
+@pytest.mark.parametrize("solver", [None, "smo", "sgd"])
+def test_every_kind_of_run_is_moved_in_the_same_way(solver):
+    scene = Scene(Dataset.of([(0, 0), (1, 2), (3, 1), (4, 4)], [0, 0, 1, 1]))
+    assert not scene.can_step and scene.at_step(3) == scene
+    scene = scene.with_svm(solver=solver) if solver else scene.with_method("perceptron")
+    chosen = scene.at_step(1).presenting([3, 1][: scene.stepping.points])
+    assert (chosen.step, chosen.steps_per_epoch) == (1, 4) and chosen != scene.at_step(1)
+    assert chosen.restarted() == scene and chosen.cleared().step == 0
+    with pytest.raises(ValueError, match="not 3"):
+        scene.presenting([0, 1, 2])

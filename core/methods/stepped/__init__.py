@@ -6,7 +6,7 @@ into a `Segment` for each logged change, and a segment takes the steps. Its `Tra
 
 from .learner import Learner
 from .method import stepped_method, trainer_in
-from .rule_settings import Mode, Rule, Schedule, Teacher
+from .rule_settings import Mode, Rule
 from .run import Change, Run
 from .state import History, RunState, RunStatus, Sample, Update, Wording, residuals
 from .trainer import Trainer
@@ -21,8 +21,6 @@ __all__ = [
     "RunState",
     "RunStatus",
     "Sample",
-    "Schedule",
-    "Teacher",
     "Trainer",
     "Update",
     "Wording",

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...classifiers import ArgmaxClassifier, BinaryClassifier, Line, two_class
-from ...result import Comparison, Readout
+from ...result import Readout
 from ..least_squares import SMALLEST_SIZE, QuadraticCost
 from .problem import Problem, squared_norms
 from .run import SavedRate
@@ -44,6 +44,8 @@ class Learner(ABC):
 
     def __init__(self, problem: Problem, saved: SavedRate | None = None) -> None:
         self.problem, self._saved = problem, saved
+        self.step_reads_all_points = not problem.is_online
+        """Such steps are slow, so each one is fast-forwarded, and checkpoints are close together."""
 
     # The steps
 
@@ -76,10 +78,6 @@ class Learner(ABC):
         work = len(self.problem.data) + 256 if self.step_reads_all_points else 1
         block, period = max(BLOCK // work, 1), self.problem.steps_per_epoch
         return CheckpointedTrajectory(start, global_step, advance, self.is_finished, block, period)
-
-    @property
-    def step_reads_all_points(self) -> bool:
-        return not self.problem.is_online
 
     # The state
 
@@ -164,7 +162,7 @@ class Learner(ABC):
             return None
         return (self._saved and self._saved.annealing_steps) or self.default_annealing_steps()
 
-    @property
+    @cached_property
     def rate(self) -> float:
         return self.problem.rule.rate or self.stable_rate
 
@@ -202,7 +200,3 @@ class Learner(ABC):
     @staticmethod
     @abstractmethod
     def cost_readouts(state: RunState) -> tuple[Readout, ...]: ...
-
-    @staticmethod
-    def comparisons(state: RunState) -> tuple[Comparison, ...]:
-        return ()

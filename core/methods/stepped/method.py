@@ -112,7 +112,9 @@ def _stepping(learner: type[Learner], settings: RunSettings) -> Stepping:
 def solve(learner: type[Learner], data: Dataset, settings: RunSettings, context: Context) -> Result:
     state = trainer_in(context.memory, learner).state(settings.run, data)
     wrong = wrong_rows(state.classifier, data)
-    comparisons = list(learner.comparisons(state))
+    comparisons = []
+    if state.optimum_classifier:
+        comparisons.append(Comparison("Least squares", state.optimum_classifier, "least_squares"))
     if state.previous:
         comparisons.append(Comparison("Previous step", state.previous, "previous"))
     diverged = state.status == "diverged"

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...arrays import Floats, Indices
 from ...classifiers import Extent
+from ...scaling import Scaling
 from ..least_squares import COORDINATE_NOISE, SMALLEST_SIZE, QrSummary, discriminant_classes
 from .order import MOST_BALANCED, balanced_order, shuffled_rows, typed_order
 from .rule_settings import Rule
@@ -69,7 +70,7 @@ class Problem:
 
     def rows(self, global_step: int, count: int) -> Indices:
         """The rows that `count` online steps present, from `global_step` on."""
-        n = len(self.data)
+        n = self.steps_per_epoch
         if self.order == "shuffled":
             return shuffled_rows(n, self.rule.seed, global_step, count, self._orders)
         places = (global_step % n + np.arange(count)) % n
@@ -81,6 +82,10 @@ class Problem:
             return typed_order(self.rule.order, len(self.data))
         classes = np.where(self.data.y[:, np.newaxis] == self.classes, 1.0, -1.0)
         return balanced_order(self.data.X, classes, self.rule.seed)
+
+    @property
+    def scaling(self) -> Scaling:
+        return Scaling(self.mean, self.scale)
 
     @cached_property
     def extent(self) -> Extent:

@@ -145,10 +145,8 @@ class Segment:
         momentum = problem.mu * before[:, 3:] + 0.0 if problem.mu else None
         sample, rate = self._presentation(step - 1, old) if problem.is_online else (None, self.rate(step - 1))
         gradient = np.outer(sample.error, sample.x) if sample else self.learner.gradient(old, new, rate)
-        mean, scale = (
-            (problem.mean.copy(), problem.scale.copy()) if problem.rule.standardise else (None, None)
-        )
-        return Update(problem.rule, sample, gradient + 0.0, rate, old, new, mean, scale, momentum)
+        scaling = problem.scaling if problem.rule.standardise else None
+        return Update(problem.rule, sample, gradient + 0.0, rate, old, new, scaling, momentum)
 
     def next_start(self, step: int) -> SegmentStart:
         """What the next segment begins with, after a change at `step`."""

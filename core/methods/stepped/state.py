@@ -9,6 +9,7 @@ from ...arrays import Floats, Indices, Mask
 from ...classifiers import ArgmaxClassifier, BinaryClassifier
 from ...dataset import Dataset
 from ...notation import by_error
+from ...scaling import Scaling
 from ..least_squares import QuadraticCost, discriminant_classes
 from ..runs import SteppedState
 from .rule_settings import Rule
@@ -77,8 +78,7 @@ class Update:
     """The factor that was used: after any decay, and after dividing by ‖x̃‖² if normalised."""
     old: Floats
     new: Floats
-    mean: Floats | None
-    scale: Floats | None
+    scaling: Scaling | None
     momentum: Floats | None = None
     """(k, 3) μ times the last change of the weights."""
 
@@ -96,9 +96,8 @@ class RunState(SteppedState):
     wording: Wording
     weights: Floats
     """In the user's units."""
-    mean: Floats
-    scale: Floats
-    """(2,) the rule works on (x − mean) / scale. They are 0 and 1 unless it standardises."""
+    scaling: Scaling
+    """Of the inputs that the rule works on. It changes nothing unless the rule standardises."""
     classifier: BinaryClassifier | ArgmaxClassifier
     """Its lines are f − threshold."""
     previous: BinaryClassifier | ArgmaxClassifier | None

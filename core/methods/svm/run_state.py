@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from ...arrays import Floats, Indices
+from ...scaling import Scaling
 from ..runs import SteppedState
 from .fit import SvmFit
 from .run import SolverKey
@@ -43,8 +44,7 @@ class SubgradientUpdate:
     decay: Floats
     old: Floats
     new: Floats
-    mean: Floats | None
-    scale: Floats | None
+    scaling: Scaling | None
     """If there is one, the weights are those of (x − mean) / scale."""
 
 

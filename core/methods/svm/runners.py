@@ -12,6 +12,7 @@ import numpy as np
 
 from ...arrays import Floats, Indices
 from ...progress import report
+from ...scaling import Scaling
 from ...text import to_figures
 from ..stepped.learner import annealed_rates
 from ..stepped.order import shuffled_rows, typed_order
@@ -260,6 +261,6 @@ class SubgradientRunner(Runner):
         (x1, x2, y, c), (b, w1, w2) = self._table[place].tolist(), state.tolist()
         f, rate = b + w1 * x1 + w2 * x2, float(self._rates(step, 1)[0])
         error = c * subgradient.error(f, y, self._is_squared)
-        scaling = (self._mean, self._scale) if self._run.rate is None else (None, None)
+        scaling = Scaling(self._mean, self._scale) if self._run.rate is None else None
         rows, x = (int(self.task.rows[place]),), np.array([1, x1, x2])
-        return SubgradientUpdate(rows, x, y, f, error, rate, np.array(self._decay), state, new, *scaling)
+        return SubgradientUpdate(rows, x, y, f, error, rate, np.array(self._decay), state, new, scaling)

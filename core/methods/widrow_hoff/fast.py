@@ -1,8 +1,9 @@
 """Fast-forward. Each Widrow-Hoff step is an affine map of the weights, so any number of steps is one too.
 
 A map is a (d, d + k) matrix [D | B], and takes weights W, one column for each discriminant, to W + D·W + B.
-Keeping the change D, not I + D, saves small rates from being rounded away. The benchmarks against padasip and
-scikit-learn need the maps and their squares: each is some hundred times as fast as the way before it.
+Keeping the change D, not I + D, saves small rates from being rounded away.
+
+The benchmark against padasip needs the maps, and that against scikit-learn needs their repeated squares.
 """
 
 from collections.abc import Callable

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...notation import by_error
-from ...result import Comparison, Readout
+from ...result import Readout
 from ...text import counted, number, to_figures
 from ..least_squares import SMALLEST_SIZE, chunks
 from ..stepped import Learner, RunState, RunStatus, Wording
@@ -44,6 +44,8 @@ class WidrowHoff(Learner):
         self.J = J = SquaredError(problem)
         self.quadratic = J.quadratic
         self.condition = float(J.curvatures[0] / J.curvatures[-1]) if J.rank else 1.0
+        # Partial sums are always fast-forwarded, so `batch_step` need not make the mistake.
+        self.step_reads_all_points = problem.rule.has_partial_sums
 
     def online_step(self, state: Floats, x: Floats, y: Floats, rate: float) -> Floats:
         return self._after(state, rule.online_step(state[:, :3], x, y, rate))
@@ -73,11 +75,6 @@ class WidrowHoff(Learner):
             return fast.steps_as_map(self, self.J, first, self.rates(first, count, decay_from))
 
         return fast.PeriodicTrajectory(start, global_step, as_map, self.problem.steps_per_epoch)
-
-    @property
-    def step_reads_all_points(self) -> bool:
-        """Such steps are always fast-forwarded, so `batch_step` need not make the mistake."""
-        return self.problem.rule.has_partial_sums
 
     def cost(self, state: Floats) -> float:
         if len(self.problem.data) > MOST_SUMMED:
@@ -196,11 +193,6 @@ class WidrowHoff(Learner):
             ),
             Readout("least_cost", "Least possible J", least, "J on the exact least-squares line"),
         )
-
-    @staticmethod
-    def comparisons(state: RunState) -> tuple[Comparison, ...]:
-        assert state.optimum_classifier
-        return (Comparison("Least squares", state.optimum_classifier, "least_squares"),)
 
 
 def _cost_text(cost: float) -> str:

@@ -1,11 +1,11 @@
-"""Widrow-Hoff's entry in the list of methods."""
+"""Widrow-Hoff's entry in the list of methods, and what "Copy as Python" writes for it."""
 
 from ...dataset import Dataset
 from ..base import LibraryCall, MinimisedLoss
+from ..scikit import ScikitModel
 from ..stepped import Rule, stepped_method
 from ..stepped.method import RunSettings
 from .learner import WidrowHoff
-from .scikit import scikit_model
 
 
 def _library_call(settings: RunSettings, data: Dataset) -> LibraryCall | None:
@@ -21,13 +21,26 @@ def _library_call(settings: RunSettings, data: Dataset) -> LibraryCall | None:
     return LibraryCall("train_widrow_hoff", arguments, printing)
 
 
+def _scikit_model(settings: RunSettings, data: Dataset) -> ScikitModel:
+    rule = settings.run.rule
+    differences = ["This is the least-squares line, which a run only approaches. It takes no steps."]
+    if rule.teacher == "one_zero":
+        differences.append("The teacher signals here are +1 and -1, so this f is 2f - 1 of Marginlab's.")
+    bias = "" if rule.bias else ", fit_intercept=False"
+    return ScikitModel(
+        "from sklearn.linear_model import RidgeClassifier",
+        f"model = RidgeClassifier(alpha=0, solver='svd'{bias}).fit(X, y)",
+        tuple(differences),
+    )
+
+
 WIDROW_HOFF = stepped_method(
     "widrow_hoff",
     "Widrow-Hoff",
     "Least mean squares: lower the squared error, one update at a time",
     WidrowHoff,
     is_main=True,
-    scikit_model=scikit_model,
+    scikit_model=_scikit_model,
     layers=("least_squares", "residuals"),
     is_reference=True,
     loss=lambda settings: MinimisedLoss(

@@ -81,12 +81,12 @@ def test_one_step_can_be_checked_by_hand():
     last = state(Run(Rule(rate=0.1), ((1, 0.5, 2),), 1), data).last
     sample = last.sample
     assert (sample.row, sample.point, sample.label, sample.x.tolist()) == (0, (1, 2), 1, [1, 1, 2])
-    assert (sample.f, sample.teacher, sample.error, last.rate, last.mean) == (5.5, 1, 4.5, 0.1, None)
+    assert (sample.f, sample.teacher, sample.error, last.rate, last.scaling) == (5.5, 1, 4.5, 0.1, None)
     assert_allclose(last.new, [[0.55, 0.05, 1.1]])
 
     last = state(Run(Rule(mode="batch", rate=0.1, standardise=True), step=1), data).last
     assert last.sample is None
-    assert_allclose([last.mean, last.scale], [[2, 0.5], [1, 1.5]])
+    assert_allclose([last.scaling.mean, last.scaling.scale], [[2, 0.5], [1, 1.5]])
     assert_allclose(last.gradient, [[0, 2, -2]], atol=1e-14)
 
 
