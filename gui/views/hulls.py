@@ -8,8 +8,7 @@ from core.glossary import Term
 from core.notation import naming
 from core.result import Result
 from core.scene import Scene
-from core.studies import DualGeometry
-from core.studies.dual_geometry import LISTED_SHARES, PlainHulls
+from core.studies.dual_geometry import LISTED_SHARES, DualGeometry, PlainHulls
 from core.text import brief, number, vector
 from core.view import View
 

@@ -1,6 +1,6 @@
 """Removes the points that are not support vectors. The table and the Points menu both offer it."""
 
-from core.studies import support_only, support_only_sentence
+from core.studies.support import support_only, support_only_sentence
 
 from ..document import Document
 

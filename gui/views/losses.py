@@ -7,8 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPen
 
 from core.glossary import Term
-from core.studies import Losses, losses
-from core.studies.losses import signed_margins
+from core.studies.losses import Losses, losses, signed_margins
 from core.text import number
 
 from ..document import Document

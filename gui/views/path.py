@@ -10,8 +10,7 @@ from core.analysis import Analyser
 from core.arrays import Floats
 from core.glossary import Term
 from core.notation import by_margin
-from core.studies import CPath
-from core.studies.path import path_and_reading
+from core.studies.path import CPath, path_and_reading
 from core.studies.tuning import adopted
 from core.text import brief, number, to_figures
 

@@ -4,9 +4,10 @@ from PySide6.QtCore import QRectF
 
 from core.methods.svm import SvmSettings
 from core.notation import phrase
-from core.studies import Terms, terms
+from core.studies import terms
 from core.studies.conditions import PointConditions, point_conditions
 from core.studies.posed import symbol_of_C
+from core.studies.terms import Terms
 
 from ..document import Document
 from ..jobs.latest import QUICK_POINTS

@@ -7,8 +7,8 @@ from PySide6.QtGui import QColor
 
 from core.analysis import Analyser
 from core.arrays import Indices
-from core.studies import MARGIN_MEANING, Score, Scoreboard, scoreboard
 from core.studies.confusion import balanced_error_of, recall_of
+from core.studies.scoreboard import MARGIN_MEANING, Score, Scoreboard, scoreboard
 from core.text import number, percent
 
 from ..document import Document

@@ -4,7 +4,8 @@ from core import questions
 from core.analysis import analyse
 from core.classifiers import Line
 from core.files.scenes import Contents
-from core.studies import Case, dual_geometry, kkt_table
+from core.studies.dual_geometry import dual_geometry
+from core.studies.kkt import Case, kkt_table
 
 from .claims import dragged, fit, near, rounds_to, row, shipped, slide
 

@@ -6,7 +6,8 @@ from core.analysis import analyse
 from core.dataset import Dataset
 from core.methods.svm import Polynomial
 from core.scene import Scene
-from core.studies import losses, path_over_c
+from core.studies.losses import losses
+from core.studies.path import path_over_c
 
 from .claims import angle, dragged, fit, near, rounds_to, row, shipped, slide
 

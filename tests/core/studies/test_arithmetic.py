@@ -7,9 +7,15 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.metrics import hinge_loss
 
-from core import Dataset, Rbf, Scene, analyse, presets, studies
+from core import Dataset, Rbf, Scene, analyse, presets
 from core.methods import METHODS
-from core.studies import Case, kkt_table, losses, support_only, support_only_sentence, terms
+from core.studies import terms
+from core.studies.dual_geometry import dual_geometry
+from core.studies.kkt import Case, kkt_table
+from core.studies.losses import losses
+from core.studies.path import path_over_c
+from core.studies.scoreboard import scoreboard
+from core.studies.support import support_only, support_only_sentence
 from tests.cases import HARD_INPUTS
 
 from ..methods.scenes import clouds, example, readouts
@@ -120,8 +126,8 @@ def test_every_study_answers_every_scene():
     scenes += [Scene(Dataset.of([(1, 1)] * 12, [0, 1] * 6)), presets.opening_scene().with_new_class()]
     for scene in scenes:
         result = analyse(scene)
-        for study in (studies.dual_geometry, kkt_table, terms, losses, studies.scoreboard):
+        for study in (dual_geometry, kkt_table, terms, losses, scoreboard):
             found = pickle.loads(pickle.dumps(study(scene, result)))
             assert "nan" not in repr(found).replace("discriminant", "")
             assert len(getattr(found, "sentence", "")) <= 115
-        assert studies.path_over_c(scene, [0.1, 10]).sentence
+        assert path_over_c(scene, [0.1, 10]).sentence

@@ -12,7 +12,9 @@ from core import Rbf, Scene, analyse, presets
 from core.analysis import Analyser
 from core.methods.bayes import bayes_error
 from core.pins import pinned
-from core.studies import path_over_c, scoreboard, split_of
+from core.studies.path import path_over_c
+from core.studies.scoreboard import scoreboard
+from core.studies.split import split_of
 
 from ..methods.scenes import clouds, example
 

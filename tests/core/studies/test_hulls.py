@@ -9,7 +9,8 @@ from scipy.optimize import linprog
 from scipy.spatial import ConvexHull
 
 from core import Dataset, Rbf, Scene, analyse
-from core.studies import dual_geometry, enclosing_circle
+from core.studies.circle import enclosing_circle
+from core.studies.dual_geometry import dual_geometry
 from core.studies.hulls import convex_hull, difference, hull_rows, overlap, reduced_hull, thinned
 
 from ..methods.scenes import clouds, example

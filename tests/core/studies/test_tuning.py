@@ -29,9 +29,11 @@ from core import (
 from core.files.scenes import dumps, loads
 from core.methods.svm.fast.matrix_path import MatrixPath
 from core.samples import with_new_sample
-from core.studies import path_over_c, scoreboard, split_of
 from core.studies.confusion import balanced_error_of, recall_of
 from core.studies.cross_validation import stratified_folds
+from core.studies.path import path_over_c
+from core.studies.scoreboard import scoreboard
+from core.studies.split import split_of
 from core.studies.tuning import adopted, tuning
 from main import fit
 

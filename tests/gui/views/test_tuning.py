@@ -8,7 +8,7 @@ from sklearn.svm import SVC
 from core import Rbf, Scene
 from core.analysis import Analyser
 from core.scene_parts import Source
-from core.studies import split_of
+from core.studies.split import split_of
 from core.studies.tuning import tuning
 from core.table import PC1, PC2, DataTable, Selection
 from gui.views.scores import bar_share
