@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from ..arrays import Floats, Indices
 from ..dataset import Dataset
@@ -20,7 +20,7 @@ class Memory:
     """What is kept between solves to save time, such as a warm start. It must never change an answer."""
 
     def __init__(self) -> None:
-        self._kept: dict[type, Any] = {}
+        self._kept: dict[object, Any] = {}
 
     def __reduce__(self) -> tuple[type["Memory"], tuple[()]]:
         """Another process gets an empty one, so what is kept need not be picklable."""
@@ -32,6 +32,15 @@ class Memory:
             self._kept[kind] = kind()
         kept: Kept = self._kept[kind]
         return kept
+
+    def cached(self, function: Callable[..., Kept], *arguments: object) -> Kept:
+        """function(*arguments), which is called again only if they differ from the last ones."""
+        earlier, answer = self._kept.pop(function, (None, None))
+        if earlier != arguments:
+            del earlier, answer  # They may be large, so they are freed first.
+            answer = function(*arguments)
+        self._kept[function] = arguments, answer
+        return cast(Kept, answer)
 
 
 @dataclass(frozen=True)

@@ -68,24 +68,11 @@ class Densities:
     components: tuple[Component, ...]
 
 
-class _ErrorCache:
-    """The Bayes error depends on the Gaussians alone, so dragging a point need not compute it again."""
-
-    def __init__(self) -> None:
-        self._gaussians: tuple[Gaussian, ...] = ()
-        self._error = 0.0
-
-    def of(self, gaussians: tuple[Gaussian, ...]) -> float:
-        if gaussians != self._gaussians:
-            self._gaussians, self._error = gaussians, bayes_error(gaussians)
-        return self._error
-
-
 def solve(data: Dataset, settings: Settings, context: Context) -> Result:
     gaussians = _gaussians(context.generators)
     components = components_of(gaussians)
     classifier = _classifier(components, data)
-    error = f"{brief(100 * context.memory.get(_ErrorCache).of(gaussians))}%"
+    error = f"{brief(100 * context.memory.cached(bayes_error, gaussians))}%"
     sentence = f"No rule misclassifies less than {error} of new points from these Gaussians."
     if by_hand := int(np.count_nonzero(data.origin == BY_HAND)):
         sentence += f" It ignores {counted(by_hand, 'point')} placed by hand."

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Indices, as_positive, as_whole
+from ..arrays import Floats, Indices, Mask, as_positive, as_whole
 from ..dataset import Dataset
 from ..methods.base import Context, Method
 from ..methods.svm import Rbf, SvmSettings
@@ -16,7 +16,7 @@ from ..progress import report
 from ..settings import Settings
 from .confusion import confusion_of, error_of
 
-Fold = tuple[Indices, Indices]
+Fold = tuple[Indices | Mask, Indices | Mask]
 """The rows to fit to, and the rows to count errors on."""
 
 
@@ -58,10 +58,11 @@ def cross_validate(
     settings = _settings(svm_arguments, labels, data)
     if gammas and settings.kernel and type(settings.kernel) is not Rbf:
         raise ValueError("gamma means the RBF kernel, so give no other kernel with it.")
+    parts: list[Fold]
     if isinstance(folds, Iterable):
         parts = [(_rows(train, data), _rows(test, data)) for train, test in folds]
     else:
-        parts = stratified_folds(data, as_whole(folds, "folds", 2), as_whole(seed, "seed"))
+        parts = list(stratified_folds(data, as_whole(folds, "folds", 2), as_whole(seed, "seed")))
     if not parts:
         raise ValueError("folds is an empty list.")
     columns = [settings.changed(kernel=Rbf(each)) for each in gammas] if gammas else [settings]
@@ -76,17 +77,14 @@ def cross_validate(
     return CrossValidation(np.array(Cs), np.array(gammas), accuracy)
 
 
-def stratified_folds(data: Dataset, count: int, seed: int) -> list[Fold]:
-    return list(each_fold(data, count, seed))
-
-
-def each_fold(data: Dataset, count: int, seed: int) -> Iterator[Fold]:
+def stratified_folds(data: Dataset, count: int, seed: int) -> Iterator[Fold]:
     """Each class is shuffled and dealt out in turn. A drag of a point changes no fold."""
     if count > len(data):
         raise ValueError(f"There are more folds ({count}) than points ({len(data)}).")
-    keys, folds = np.random.default_rng([seed, 1]).random(len(data)), np.empty(len(data), np.int32)
+    keys = np.random.default_rng([seed, 1]).random(len(data))
+    folds = np.empty(len(data), np.min_scalar_type(count))
     folds[np.lexsort((keys, data.y))] = np.arange(len(data)) % count
-    return ((np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in range(count))
+    return ((folds != fold, folds == fold) for fold in range(count))
 
 
 def confusions_over_c(

@@ -10,9 +10,8 @@ from ..methods.svm.method import Pair, SvmDetail
 from ..result import Result
 from ..scene import Scene
 from ..text import brief
-from .hulls import convex_hull, difference, hull_rows, overlap, reduced_hull, thinned
+from .hulls import convex_hull, difference, hull_rows, overlap, reduced_hull, thinned, witness
 from .pair import TwoClasses, Unavailable, solved_pair
-from .witness import witness
 
 LISTED_SHARES = 3
 

@@ -11,6 +11,7 @@ from ..arrays import Floats, Indices
 from ..classifiers import count_errors
 from ..dataset import Dataset
 from ..methods.svm import NotCertified, Polynomial, SvmFit, SvmSettings
+from ..methods.svm.backend import DenseBackend
 from ..methods.svm.method import Pair, fit_pair, fitted_classifier, points_of, shown_pair
 from ..progress import report
 from ..scaling import standardised
@@ -18,7 +19,7 @@ from ..scene import Scene
 from ..text import counted
 from .circle import enclosing_circle
 from .pair import CHOOSE_A_PAIR, Unavailable
-from .split import described, split_of, with_own_components
+from .split import described, inputs_of_split, split_to_fit
 
 DECADES = (-3, 3)
 STEPS = 24
@@ -88,12 +89,7 @@ def path_over_c(
 ) -> CPath | Unavailable:
     """Slow: one fit for each C, or two if points are held out for testing. Run it in the worker."""
     Cs = values_of_c(scene.svm.C) if values is None else np.asarray(values, float)
-    inputs = (
-        Scene(
-            scene.data, scene.generators, validation=scene.validation, svm=replace(scene.svm.exact(), C=1.0)
-        ),
-        Cs.tolist(),
-    )
+    inputs = inputs_of_split(scene).with_svm(**vars(replace(scene.svm.exact(), C=1.0))), Cs.tolist()
     last = (analyser or Analyser()).memory.get(_PathCache)
     if inputs != last.inputs:
         last.path, last.inputs = _path(*inputs, last), inputs
@@ -114,7 +110,7 @@ def _path(scene: Scene, Cs: list[float], memory: _PathCache) -> CPath | Unavaila
     if (pair := shown_pair(scene.data, scene.svm.pair)) is None:
         return CHOOSE_A_PAIR
     settings = replace(scene.svm, margin="l2" if scene.svm.margin == "l2" else "l1")
-    split = with_own_components(scene, split_of(scene))
+    split = split_to_fit(scene)
     whole, test = points_of(scene.data, pair), points_of(split.test, pair)
     starts, memory.fits = memory.fits if _is_a_small_edit(scene, memory) else {}, {}
     fit = refit = None
@@ -166,11 +162,7 @@ def _errors(fit: SvmFit, pair: Pair, test: Dataset) -> int:
 def _radius(data: Dataset, settings: SvmSettings, pair: Pair) -> float:
     """Of the smallest enclosing circle. With a kernel, of the sphere around the origin: R² = max K(x, x)."""
     X = points_of(standardised(data) if settings.standardise else data, pair).X
-    if not (kernel := settings.kernel):
-        return enclosing_circle(X).radius
-    return math.sqrt(
-        max(kernel(block, block).diagonal().max() for block in np.array_split(X, 1 + len(X) // 64))
-    )
+    return DenseBackend(X, settings.kernel).largest ** 0.5 if settings.kernel else enclosing_circle(X).radius
 
 
 def _dimension(settings: SvmSettings) -> float:

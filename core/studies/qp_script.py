@@ -54,6 +54,19 @@ low = residual[np.where(y > 0, below_upper, above_zero)].max()
 high = residual[np.where(y > 0, above_zero, below_upper)].min()
 b = (low + high) / 2"""
 
+BOUNDED = {
+    "unit": "1 / max(Q.diagonal().max(), 1 / C.max())",
+    "A": "np.column_stack([y, np.eye(n), -np.eye(n)])  # Σαy = 0, α ≥ 0, −α ≥ −C",
+    "limit": "np.concatenate([[0], np.zeros(n), -C / unit])",
+    "below_upper": "u < C / unit - 1e-5",
+}
+UNBOUNDED = {
+    "unit": "1 / Q.diagonal().max()",
+    "A": "np.column_stack([y, np.eye(n)])  # Σαy = 0, α ≥ 0",
+    "limit": "np.zeros(n + 1)",
+    "below_upper": "True",
+}
+
 MOVE_WITH_KERNEL = """
 
 def move(delta):
@@ -142,23 +155,7 @@ def _solve(fit: SvmFit, count: int) -> str:
     calls = int(np.clip(2e9 / count**3, 50, 2000))
     ridge = " - u * unit * 0.5 / C" if fit.margin == "l2" else ""
     move = MOVE_WITH_KERNEL if fit.w is None else MOVE_WITH_WEIGHTS.format(ridge=ridge)
-    if fit.margin == "l1":
-        return SOLVE.format(
-            calls=calls,
-            move=move,
-            unit="1 / max(Q.diagonal().max(), 1 / C.max())",
-            A="np.column_stack([y, np.eye(n), -np.eye(n)])  # Σαy = 0, α ≥ 0, −α ≥ −C",
-            limit="np.concatenate([[0], np.zeros(n), -C / unit])",
-            below_upper="u < C / unit - 1e-5",
-        )
-    return SOLVE.format(
-        calls=calls,
-        move=move,
-        unit="1 / Q.diagonal().max()",
-        A="np.column_stack([y, np.eye(n)])  # Σαy = 0, α ≥ 0",
-        limit="np.zeros(n + 1)",
-        below_upper="True",
-    )
+    return SOLVE.format(calls=calls, move=move, **(BOUNDED if fit.margin == "l1" else UNBOUNDED))
 
 
 def _report(posed: Posed, fit: SvmFit) -> list[str]:

@@ -56,6 +56,15 @@ def split_of(scene: Scene) -> Split:
     return Split("hold_out", train, test, sentence)
 
 
+def inputs_of_split(scene: Scene) -> Scene:
+    """The scene with only what a split depends on, to tell whether an earlier one still holds."""
+    return Scene(scene.data, scene.generators, validation=scene.validation, source=scene.source)
+
+
+def split_to_fit(scene: Scene) -> Split:
+    return with_own_components(scene, split_of(scene))
+
+
 def with_own_components(scene: Scene, split: Split) -> Split:
     """For fitting and testing: on principal components that were found without the held-out rows.
 

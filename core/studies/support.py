@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from ..analysis import analyse
 from ..arrays import Mask
 from ..methods.svm.method import SvmDetail, rows_of
 from ..result import Result
@@ -10,9 +9,9 @@ from ..scene import Scene
 from ..text import counted
 
 
-def support_only(scene: Scene, result: Result | None = None) -> Scene:
+def support_only(scene: Scene, result: Result) -> Scene:
     """The scene is returned as it is if no SVM is solved. With more classes, every pair keeps its own."""
-    kept = _is_support(scene, result or analyse(scene))
+    kept = _is_support(scene, result)
     return scene if kept.all() else scene.without_rows(~kept)
 
 

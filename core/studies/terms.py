@@ -28,35 +28,18 @@ class Term:
     y: int
     x: tuple[float, float]
 
-    @property
-    def product(self) -> tuple[float, float]:
-        return self.alpha * self.y * self.x[0], self.alpha * self.y * self.x[1]
-
     def text(self, feature: str = "") -> str:
         return f"{'+' if self.y > 0 else '−'} {written(self.alpha)}·{feature}{_point(*self.x)}"
 
 
 @dataclass(frozen=True)
 class Terms:
-    """primal = half_norm + penalty, and dual = alpha_sum − half_norm − ridge.
+    """If the fit is to standardised points, x, w and b are in their units."""
 
-    If the fit is to standardised points, x, w and b are in their units.
-    """
-
-    half_norm: float
-    """½‖w‖²"""
-    penalty: float
-    """ΣCᵢξᵢᵖ"""
-    alpha_sum: float
-    ridge: float
-    """Σαᵢ²/(4Cᵢ) for L2, and otherwise 0."""
-    primal: float
-    dual: float
-    balance: float
-    """Σαᵢyᵢ"""
+    values: dict[str, Any]
+    """By the readouts' keys. primal = half_norm + penalty, and dual = alpha_sum − half_norm − ridge."""
     w_terms: tuple[Term, ...]
     """All the support vectors, or of many the first few, with those on the margin ahead of the others."""
-    others: int
     others_sum: tuple[float, float] | None
     """What the support vectors that are not listed add to w. None with a kernel."""
     b_row: int | None
@@ -65,7 +48,7 @@ class Terms:
     """The text of each of `w_terms`, then of the others, then of the total."""
     b_text: str
     readouts: tuple[Readout, ...]
-    """The numbers above, as they are to be shown."""
+    """The values, as they are to be shown."""
     dw_text: str
     """The value of ∂L/∂w = w − Σαᵢyᵢxᵢ."""
     db_text: str
@@ -76,10 +59,6 @@ class Terms:
     @property
     def w_text(self) -> str:
         return f"w = {' '.join(self.w_parts)}"
-
-    @property
-    def gap(self) -> float:
-        return self.primal - self.dual
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,9 +106,8 @@ def terms(scene: Scene, result: Result) -> Terms | Unavailable:
     }
     b_place, b_text = _b_formula(support, fit, solution)
     return Terms(
-        **{key: float(value) for key, value in values.items() if key != "gap"},
+        values=values,
         w_terms=w_terms,
-        others=others,
         others_sum=others_sum,
         b_row=None if b_place is None else int(rows[b_place]),
         w_parts=_w_parts(solution.w, w_terms, others, others_sum),

@@ -18,9 +18,9 @@ from ..progress import report
 from ..scene import Scene
 from ..settings import Settings
 from .confusion import balanced_error_of, confusion, error_of
-from .cross_validation import confusions_over_c, each_fold
+from .cross_validation import confusions_over_c, stratified_folds
 from .pair import Unavailable
-from .split import Split, described, split_of, with_own_components
+from .split import Split, described, inputs_of_split, split_to_fit
 
 Cell = tuple[float, float | None]
 """C, and γ if the kernel is RBF."""
@@ -81,22 +81,6 @@ class _Progress:
     work: Iterator[None] | None = None
 
 
-@dataclass
-class _LastSplit:
-    """Without it, each call would copy all the points again, beside the copy that is being worked on."""
-
-    inputs: object = None
-    split: Split | None = None
-
-    def of(self, scene: Scene) -> Split:
-        inputs = scene.data, scene.generators, scene.validation, scene.source
-        if self.split is None or inputs != self.inputs:
-            self.split = None  # freed before the next is made
-            self.split = with_own_components(scene, split_of(scene))
-        self.inputs = inputs
-        return self.split
-
-
 def half_decades(first: int, count: int) -> list[float]:
     """Part of … 0.1, 0.3, 1, 3, 10 …, in which 1 has the place 0."""
     return [float(f"{3 if place % 2 else 1}e{place // 2}") for place in range(first, first + count)]
@@ -105,7 +89,7 @@ def half_decades(first: int, count: int) -> list[float]:
 def tuning(scene: Scene, analyser: Analyser, call: int = 0, seconds: float = SECONDS) -> Tuning | Unavailable:
     """Call it again, with the same analyser, until the answer is complete. `call` only tells calls apart."""
     scene = scene.with_svm(**vars(scene.svm.exact()))
-    split = analyser.memory.get(_LastSplit).of(scene)
+    split = analyser.memory.cached(split_to_fit, inputs_of_split(scene))
     train, settings = split.train, scene.method_settings
     if sum(count > 1 for count in train.counts) < 2:
         return Unavailable("Cross-validation needs two classes with two or more training points each.")
@@ -185,7 +169,7 @@ def _column(
 ) -> Iterator[None]:
     """Adds the cells of one γ to `errors`, and pauses after each fit."""
     found, settings = np.full((len(Cs), folds), np.nan), _at(settings, (1.0, gamma))
-    for place, fold in enumerate(each_fold(train, folds, scene.validation.seed)):
+    for place, fold in enumerate(stratified_folds(train, folds, scene.validation.seed)):
         for row, matrix in enumerate(confusions_over_c(scene.definition, settings, train, fold, Cs)):
             found[row, place] = np.nan if matrix is None else measure(matrix)
             report()

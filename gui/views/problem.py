@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF
 from core.methods.svm import SvmSettings
 from core.notation import phrase
 from core.studies import terms
-from core.studies.conditions import PointConditions, point_conditions
+from core.studies.kkt import PointConditions, point_conditions
 from core.studies.posed import symbol_of_C
 from core.studies.terms import Terms
 

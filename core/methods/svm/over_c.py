@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...arrays import Floats, Mask
 from .fast.matrix_path import MatrixPath
@@ -19,7 +20,7 @@ CLEAR = 1e-6
 
 
 def is_positive_over_c(
-    X: Floats, y: Floats, arguments: dict[str, Any], Cs: Sequence[float], new: Floats
+    X: Floats, y: NDArray[Any], arguments: dict[str, Any], Cs: Sequence[float], new: Floats
 ) -> Iterator[Mask | None]:
     """For each C, where f > 0 at the new points. None if no fit can be certified.
 
@@ -28,18 +29,19 @@ def is_positive_over_c(
     fit: SvmFit | None = None
     arguments = {name: value for name, value in arguments.items() if name != "C"}
     for C, f in zip(Cs, _from_matrix(X, y, arguments, Cs, new), strict=True):
-        if f is None or np.abs(f).min(initial=1) < CLEAR:
+        if f is not None and np.abs(f).min(initial=1) >= CLEAR:
+            yield f > 0
+        else:
             try:
                 fit = fit_svm(X, y, C=C, start=fit, **arguments)
             except NotCertified:
                 yield None
-                continue
-            f = fit.decision(new)
-        yield f > 0
+            else:
+                yield fit.decision(new) > 0
 
 
 def _from_matrix(
-    X: Floats, y: Floats, arguments: dict[str, Any], Cs: Sequence[float], new: Floats
+    X: Floats, y: NDArray[Any], arguments: dict[str, Any], Cs: Sequence[float], new: Floats
 ) -> Iterator[Floats | None]:
     """f at the new points by the quicker route, or None where that has no answer."""
     kernel, scaling, weights = arguments["kernel"], arguments["standardise"], arguments["class_weight"]

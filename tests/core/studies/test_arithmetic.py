@@ -63,12 +63,13 @@ def test_the_terms_add_up(seed):
     scene = varied(seed)
     result = analyse(scene)
     found = terms(scene, result)
-    assert found.half_norm + found.penalty == pytest.approx(found.primal)
-    assert found.alpha_sum - found.half_norm - found.ridge == pytest.approx(found.dual)
-    assert_allclose([found.gap, found.balance], 0, atol=1e-6)
+    value = found.values
+    assert value["half_norm"] + value["penalty"] == pytest.approx(value["primal"])
+    assert value["alpha_sum"] - value["half_norm"] - value["ridge"] == pytest.approx(value["dual"])
+    assert_allclose([value["gap"], value["balance"]], 0, atol=1e-6)
     assert all(term.x == tuple(scene.data.X[term.row]) for term in found.w_terms)
     if not scene.svm.kernel:
-        total = np.sum([term.product for term in found.w_terms], axis=0) + found.others_sum
+        total = sum(term.alpha * term.y * np.array(term.x) for term in found.w_terms) + found.others_sum
         assert_allclose(total, result.line.w, atol=1e-8)
 
 
@@ -84,7 +85,7 @@ def test_where_b_is_not_unique():
     scene = example("no_free_support_vector")
     assert "any b from −1 to 0.56" in terms(scene, analyse(scene)).b_text
     scene = Scene(Dataset.of([(0, 0), (1, 0), (3, 0)], [0, 1, 1])).with_svm(C=0.1)
-    before, after = analyse(scene), analyse(support_only(scene))
+    before, after = analyse(scene), analyse(support_only(scene, analyse(scene)))
     assert "b may move" in support_only_sentence(scene, before)
     assert after.line.w == pytest.approx(before.line.w)
     assert after.line.b != pytest.approx(before.line.b)
@@ -93,7 +94,8 @@ def test_where_b_is_not_unique():
 @pytest.mark.parametrize("seed", range(20))
 def test_the_support_vectors_alone_give_the_same_boundary(seed):
     scene = varied(seed)
-    before, kept = analyse(scene), support_only(scene)
+    before = analyse(scene)
+    kept = support_only(scene, before)
     assert len(kept.data) < len(scene.data) or "already" in support_only_sentence(scene, before)
     for pair, fit in analyse(kept).detail.fits.items():
         change = fit.decision(scene.data.X) - before.detail.fits[pair].decision(scene.data.X)

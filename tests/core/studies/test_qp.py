@@ -14,7 +14,7 @@ from core.methods.svm import Polynomial, Rbf
 from core.presets import three_in_a_row
 from core.scene import Scene
 from core.studies import Unavailable, qp_script, terms
-from core.studies.conditions import point_conditions
+from core.studies.kkt import point_conditions
 from core.studies.qp import qp_sheet
 
 MARGINS = pytest.mark.parametrize("margin", ["hard", "l1", "l2"])
@@ -140,7 +140,8 @@ def test_the_conditions_hold_with_weights_and_standardising(margin):
     result = analyse(scene)
     found = terms(scene, result)
     assert found.dw_text == "(0, 0)" and found.db_text.endswith("= 0")
-    assert found.half_norm + found.penalty == pytest.approx(found.alpha_sum - found.half_norm - found.ridge)
+    half_norm, penalty, total, ridge = map(found.values.get, ("half_norm", "penalty", "alpha_sum", "ridge"))
+    assert half_norm + penalty == pytest.approx(total - half_norm - ridge)
     for row in range(30):
         point = point_conditions(scene, result, row)
         assert all(text.endswith("= 0") for key, text in point.texts().items() if key != "slack")

@@ -89,11 +89,11 @@ def test_the_shared_matrix_gives_the_certified_fit(seed):
 
 def test_folds_are_stratified_and_follow_the_seed():
     data = clouds(53, 3)
-    folds = stratified_folds(data, 5, 0)
+    folds = [tuple(map(np.flatnonzero, fold)) for fold in stratified_folds(data, 5, 0)]
     assert sorted(np.concatenate([test for _, test in folds])) == list(range(len(data)))
     assert np.ptp([data.subset(test).counts for _, test in folds], axis=0).max() <= 1
     assert all(len(np.union1d(*fold)) == len(fold[0]) + len(fold[1]) == len(data) for fold in folds)
-    assert not np.array_equal(folds[0][1], stratified_folds(data, 5, 1)[0][1])
+    assert not np.array_equal(folds[0][1], np.flatnonzero(next(stratified_folds(data, 5, 1))[1]))
 
 
 @pytest.mark.parametrize(
