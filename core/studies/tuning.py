@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..analysis import Analyser
+from ..analysis import MOST_KEPT_POINTS, Analyser
 from ..arrays import Floats, Indices
 from ..dataset import Dataset
 from ..methods.svm import Rbf
@@ -20,7 +20,7 @@ from ..settings import Settings
 from .confusion import balanced_error_of, confusion, error_of
 from .cross_validation import confusions_over_c, stratified_folds
 from .pair import Unavailable
-from .split import Split, described, inputs_of_split, split_to_fit
+from .split import described, inputs_of_split, split_to_fit
 
 Cell = tuple[float, float | None]
 """C, and γ if the kernel is RBF."""
@@ -111,7 +111,8 @@ def tuning(scene: Scene, analyser: Analyser, call: int = 0, seconds: float = SEC
         progress.errors, progress.work = {}, None
     progress.problem = problem
     # Before the folds, so that the largest fit does not run while a fold's points are held.
-    matrix = _test_matrix(scene, split, analyser)
+    fitted = Scene(train, (), scene.method, scene.settings)
+    matrix = analyser.memory.cached(_test_matrix, fitted, split.test, analyser.child("test"))
     # The scene's own cell, then the curve through it, then the map.
     columns = [([] if is_hard else [current[0]], gamma), (Cs[::2], gamma), (Cs, gamma)]
     columns += [(Cs[::stride], each) for stride in STRIDES for each in gammas[::stride]]
@@ -177,10 +178,8 @@ def _column(
     errors.update({(C, gamma): row for C, row in zip(Cs, found, strict=True)})
 
 
-def _test_matrix(scene: Scene, split: Split, analyser: Analyser) -> Indices | None:
-    if not len(split.test):
+def _test_matrix(fitted: Scene, test: Dataset, analyser: Analyser) -> Indices | None:
+    if not len(test):
         return None
-    classifier = (
-        analyser.child("test").cached(Scene(split.train, (), scene.method, scene.settings)).classifier
-    )
-    return confusion(classifier, split.test) if classifier else None
+    classifier = (analyser if len(fitted.data) <= MOST_KEPT_POINTS else Analyser()).cached(fitted).classifier
+    return confusion(classifier, test) if classifier else None
