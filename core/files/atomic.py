@@ -5,8 +5,10 @@ import os
 import stat
 import sys
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 FilePath = str | os.PathLike[str]
 
@@ -18,13 +20,16 @@ def write_atomically(path: FilePath, content: bytes) -> None:
             # A pipe or a device must not be replaced by a file. A folder raises here.
             Path(path).write_bytes(content)
         else:
-            _replace(Path(os.path.realpath(path)), content)
+            with replacing(Path(os.path.realpath(path))) as file:
+                file.write(content)
     except OSError as error:
         # The message names the user's file, not the temporary one.
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
 
 
-def _replace(target: Path, content: bytes) -> None:
+@contextmanager
+def replacing(target: Path) -> Iterator[IO[bytes]]:
+    """A temporary file, which takes the place of `target` once it is wholly written."""
     try:
         mode = stat.S_IMODE(target.stat().st_mode)
     except FileNotFoundError:
@@ -37,7 +42,7 @@ def _replace(target: Path, content: bytes) -> None:
         with temporary.open("xb") as file:
             if mode is not None and mode != stat.S_IMODE(temporary.stat().st_mode):
                 temporary.chmod(mode)
-            file.write(content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         _rename(temporary, target)

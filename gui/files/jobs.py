@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from core.files.atomic import write_atomically
-from core.files.scenes import Contents, read_contents, write_contents
+from core.files.atomic import replacing, write_atomically
+from core.files.scenes import Contents, dump, read_contents, write_contents
 from core.scene import Scene
 
 from ..draft import Origin
@@ -47,7 +47,9 @@ def write_scene(scene: Scene, rest: Contents, path: Path, stamp: int) -> Origin 
 @plain_errors()
 def write_recovery(scene: Scene, rest: Contents, folder: Path, origin: Origin) -> None:
     write_atomically(folder / RECOVERY_ORIGIN, json.dumps(asdict(origin)).encode())
-    write_contents(folder / RECOVERY_WORK, replace(rest, scene=scene))
+    # Straight to the file: this runs beside other work, and the text of a million points takes 70 MB.
+    with replacing(folder / RECOVERY_WORK) as file:
+        dump(replace(rest, scene=scene), file)
 
 
 def recovery_origin(folder: Path) -> Origin:

@@ -4,7 +4,7 @@ import io
 import json
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from ...progress import report
 from ...scene import Scene
@@ -79,6 +79,11 @@ class Contents:
 
 
 def dumps(contents: Contents) -> bytes:
+    dump(contents, out := io.BytesIO())
+    return out.getvalue()
+
+
+def dump(contents: Contents, out: IO[bytes]) -> None:
     blocks = BlockWriter()
     document = {"format": FORMAT, "version": VERSION, **encoded(contents, Contents, blocks)}
     if not contents.improvised:
@@ -91,7 +96,6 @@ def dumps(contents: Contents) -> bytes:
         f'  "{key}": {_formatted(value, "  ")},\n' for key, value in document.items() if value is not None
     ]
     # Block by block: a join would hold the text of a million points twice.
-    out = io.BytesIO()
     out.write("".join(["{\n", *entries, '  "points": [\n']).encode(errors="replace"))
     for index, text in enumerate(blocks.texts()):
         out.write((",\n" * bool(index) + text).encode())
@@ -102,7 +106,6 @@ def dumps(contents: Contents) -> bytes:
         write_table(out, table)
     out.write(b"\n  ]" * bool(blocks.tables) + b"\n}\n")
     _check_size(out.tell())
-    return out.getvalue()
 
 
 def loads(raw: bytes) -> Contents:
