@@ -75,8 +75,8 @@ def paint_layers(
     draw(UNDER_POINTS)
     points()
     ellipses.draw_ellipses(painter, picture)
-    picture.label_boxes.append(axes.y_name_box(picture))
-    picture.legend_boxes += [axes.y_name_box(picture), axes.x_name_box(picture)]
+    picture.label_boxes.append(y_name := axes.y_name_box(picture))
+    picture.legend_boxes += [y_name, axes.x_name_box(picture)]
     draw(OVER_POINTS)
     draw_point_numbers(painter, picture)
     draw_annotations(painter, picture)

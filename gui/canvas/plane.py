@@ -3,13 +3,14 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRect, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QFocusEvent,
     QKeyEvent,
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QResizeEvent,
     QWindow,
 )
 from PySide6.QtWidgets import QApplication, QWidget
@@ -160,8 +161,10 @@ class Plane(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pixel = _pixel(event.position())
+        self.pointer.move_to(pixel, is_drag=bool(event.buttons()))
         if self._gesture:
-            self._is_dragging |= bool(np.abs(pixel - self._gesture.press.pixel).max() > DRAG_THRESHOLD)
+            if not self._is_dragging:
+                self._is_dragging = bool(np.abs(pixel - self._gesture.press.pixel).max() > DRAG_THRESHOLD)
             if self._is_dragging:
                 self._gesture.move(pixel)
         else:
@@ -176,6 +179,10 @@ class Plane(QWidget):
 
     def leaveEvent(self, event: QEvent) -> None:
         self.document.hover(None)
+        self.pointer.clear()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.pointer.clear()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self.keys.hide_cursor()
@@ -234,6 +241,7 @@ class RepaintScheduler(QObject):
         self._document, self._widget, self._has_gesture = document, widget, has_gesture
         self._last_was_on_time = False
         self._is_overdue = False
+        self._is_on_x11 = QApplication.platformName() == "xcb"
         self._wait = QTimer(self, interval=RESULT_WAIT_MS, singleShot=True)
         self._wait.timeout.connect(self._stop_waiting)
         document.changed.connect(self._on_changed)
@@ -253,6 +261,15 @@ class RepaintScheduler(QObject):
             self._widget.update()
         if not self._wait.isActive():
             self._wait.start()
+            if self._last_was_on_time and self._is_on_x11:
+                self._sync_with_x11()
+
+    def _sync_with_x11(self) -> None:
+        """Before Qt paints, it waits for the X server to read the last frame. Wait now, during the solve."""
+        widget = self._widget
+        if widget.isVisible() and (store := widget.backingStore()):
+            store.beginPaint(QRect(widget.mapTo(widget.window(), QPoint()), QSize(1, 1)))
+            store.endPaint()
 
     def _on_solved(self) -> None:
         scene = self._document.scene

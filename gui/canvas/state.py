@@ -20,6 +20,7 @@ from ..document import Document
 from ..drawing.picture import PaintCache, Picture, marker_radius
 from ..drawing.viewport import Viewport, rounded_to
 from ..jobs.solver import Frame
+from ..theme import Theme
 from .figure import PointCache
 from .layers.axes import GRID_PIXELS
 
@@ -43,6 +44,8 @@ class CanvasState:
         self._frame = Frame(Scene(), Result("needs_data", ""))
         self._cache = PaintCache()
         self._viewport = Viewport.of(document.scene, 1, 1, 1)
+        self._viewport_for: object = None
+        self._appearance = appearance()
         self.legend_boxes: list[QRectF] = []
         """Where the legend and the names of the axes were last painted."""
         self.tips: list[tuple[QRectF, str]] = []
@@ -82,13 +85,15 @@ class CanvasState:
 
     @property
     def viewport(self) -> Viewport:
-        viewport = Viewport.of(
-            self.document.scene, self.widget.width(), self.widget.height(), appearance().theme.scale
-        )
-        # An equal viewport is kept, because it has already worked out its arrays.
-        if viewport != self._viewport:
-            self._viewport = viewport
+        """It is kept, because each frame asks many times and it has already worked out its arrays."""
+        scene, size = self.document.scene, (self.widget.width(), self.widget.height(), self.theme.scale)
+        if (key := (scene.view, scene.data.class_names, size)) != self._viewport_for:
+            self._viewport, self._viewport_for = Viewport.of(scene, *size), key
         return self._viewport
+
+    @property
+    def theme(self) -> Theme:
+        return self._appearance.theme
 
     @property
     def layers(self) -> frozenset[str]:
@@ -98,13 +103,13 @@ class CanvasState:
     @property
     def snap_steps(self) -> Floats:
         """Half a grid square, or a fifth where the square is 5 wide."""
-        steps = self.viewport.grid_steps(GRID_PIXELS * appearance().theme.scale)
+        steps = self.viewport.grid_steps(GRID_PIXELS * self.theme.scale)
         return np.array([step / (5 if f"{step:e}".startswith("5") else 2) for step in steps])
 
     def picture(self) -> Picture:
         """The newest solution, as it would be painted now."""
         frame = self.frame
-        theme, query = appearance().theme, self.document.scene.view.query
+        theme, query = self.theme, self.document.scene.view.query
         picture = Picture(
             frame.scene, frame.result, self.layers, self.viewport, theme, query=query, cache=self._cache
         )
@@ -116,7 +121,7 @@ class CanvasState:
         return rounded_to(X, self.snap_steps) if self.snap else self.viewport.rounded_to_pixel(X)
 
     def point_at(self, pixel: Floats) -> int | None:
-        reach = (marker_radius(self.points.visible_count) + 3.5) * appearance().theme.scale
+        reach = (marker_radius(self.points.visible_count) + 3.5) * self.theme.scale
         return self.viewport.nearest(self.document.scene.data.X, pixel, reach)
 
     def is_on_legend(self, pixel: Floats) -> bool:

@@ -1,7 +1,7 @@
 """The numbers of the current result."""
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QContextMenuEvent, QEnterEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QGridLayout, QLabel, QWidget
 
 from core.notation import Notation
@@ -21,17 +21,22 @@ class _Value(QLabel):
         self.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
 
-    def event(self, event: QEvent) -> bool:
-        kind = event.type()
+    def enterEvent(self, event: QEnterEvent) -> None:
         # Selectable text is slower to set, which happens on every frame of a drag.
-        if kind == QEvent.Type.Enter:
-            self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        elif kind == QEvent.Type.Leave and not self.hasSelectedText():
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.installEventFilter(self)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if not self.hasSelectedText():
             self.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
-        elif kind == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            self.removeEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The keys for Copy take the selected text, and not the selected points."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             event.setAccepted(self.hasSelectedText() and event.matches(QKeySequence.StandardKey.Copy))
             return True
-        return super().event(event)
+        return False
 
 
 @guarded

@@ -67,7 +67,11 @@ class Viewport:
 
     def rounded_to_pixel(self, X: ArrayLike) -> Floats:
         """Rounded to the size of a pixel, so that clicked points can be copied by hand."""
-        return rounded_to(X, [10.0 ** math.floor(math.log10(abs(unit))) for unit in self.unit.tolist()])
+        return rounded_to(X, self._pixel_steps)
+
+    @cached_property
+    def _pixel_steps(self) -> Floats:
+        return np.array([10.0 ** math.floor(math.log10(abs(unit))) for unit in self.unit.tolist()])
 
 
 def _rows_in_box(X: Floats, box: Bounds) -> Indices:
@@ -106,10 +110,8 @@ def _legend_lines(scene: Scene, width: float) -> int:
 
 def rounded_to(X: ArrayLike, steps: ArrayLike) -> Floats:
     """The nearest multiples. Dividing by 10 gives 0.3 where multiplying by 0.1 would not."""
-    steps = np.asarray(steps)
-    multiples = np.round(np.asarray(X) / steps)
-    per_unit = np.maximum(np.round(1 / steps), 1)
-    return np.asarray(np.where(steps < 1, multiples / per_unit, multiples * steps) + 0.0)
+    multiples, per_unit = np.rint(np.divide(X, steps)), np.rint(np.divide(1.0, steps))
+    return np.asarray(multiples * np.maximum(steps, 1.0) / np.maximum(per_unit, 1.0) + 0.0)
 
 
 def round_up(least: float, factors: tuple[float, ...] = (1, 2, 5, 10)) -> float:

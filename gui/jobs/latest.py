@@ -92,6 +92,8 @@ class LatestJob(QObject, Generic[Answer]):
 
     def stop(self) -> None:
         """End the worker's process. The next question starts a new one."""
+        if self._is_stopped:
+            return
         self._cancel()
         self._wanted, self._is_stopped = self._answered, True
         self._set_stale(False)

@@ -1,5 +1,6 @@
 """The messages between the window and a worker: length-prefixed pickles."""
 
+import copyreg
 import io
 import operator
 import pickle
@@ -8,6 +9,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from core.analysis import Analyser
 from core.dataset import Dataset
@@ -53,8 +57,17 @@ def framed(message: object) -> bytes:
 def framed_chunks(message: object) -> list[bytes | memoryview]:
     """The length, then the pickle. A large array is a piece of its own, and is not copied."""
     pieces: list[bytes | memoryview] = []
-    pickle.dump(message, SimpleNamespace(write=pieces.append), pickle.HIGHEST_PROTOCOL)
+    pickler = pickle.Pickler(SimpleNamespace(write=pieces.append), pickle.HIGHEST_PROTOCOL)
+    pickler.dispatch_table = copyreg.dispatch_table | {np.ndarray: _reduced}
+    pickler.dump(message)
     return [LENGTH.pack(sum(memoryview(piece).nbytes for piece in pieces)), *pieces]
+
+
+def _reduced(array: NDArray[Any]) -> Any:
+    """NumPy's own pickling of an array takes nearly half of the time of a small message."""
+    if array.dtype.kind in "biuf" and array.flags.c_contiguous:
+        return np.ndarray, (array.shape, array.dtype.str, pickle.PickleBuffer(array))
+    return array.__reduce_ex__(pickle.HIGHEST_PROTOCOL)
 
 
 class Sender:

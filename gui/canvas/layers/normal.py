@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -21,8 +21,7 @@ MOST_AVOIDED = 600
 """Among more points than this there is no clear place to look for."""
 
 
-@dataclass(frozen=True)
-class Arrow:
+class Arrow(NamedTuple):
     tail: QPointF
     tip: QPointF
     text: str
@@ -44,7 +43,7 @@ def placed(line: Line, picture: Picture) -> Arrow | None:
     None if the line is out of view.
     """
     is_crowded = picture.visible_count > MOST_AVOIDED
-    points = np.empty((0, 2)) if is_crowded else picture.visible_pixels(picture.scene.data.X)
+    points = None if is_crowded else picture.visible_pixels(picture.scene.data.X)
     lines, tried = _drawn_lines(line, picture), []
     for arrow in _candidates(line, picture):
         if not (hits := _hits(arrow, picture, points, lines)):
@@ -58,7 +57,7 @@ def _candidates(line: Line, picture: Picture) -> Iterator[Arrow]:
     ends = viewport.pixels(chord(line, viewport.bounds)).tolist()
     if len(ends) < 2:
         return
-    upper, lower = (QPointF(*end) for end in sorted(ends, key=lambda end: end[1]))
+    (upper_x, upper_y), (lower_x, lower_y) = sorted(ends, key=lambda end: end[1])
     dx, dy = (each / unit for each, unit in zip(line.w, viewport.unit.tolist(), strict=True))
     length = math.hypot(dx, dy)
     # Held at a limit, so that a longer w never has a shorter arrow.
@@ -66,12 +65,13 @@ def _candidates(line: Line, picture: Picture) -> Iterator[Arrow]:
     text = picture.scene.notation.text("w" if drawn == length else "direction of w")
     # Off the middle, where the points crowd, and clear of any handles.
     for share in (0.4, 0.6) if picture.scene.reads("own_line") else (0.2, 0.12, 0.3, 0.75):
-        tail = lower + (upper - lower) * share
-        tip = tail + QPointF(dx, dy) * (drawn / length)
+        x, y = lower_x + share * (upper_x - lower_x), lower_y + share * (upper_y - lower_y)
         # The tip may end on a margin, and the label then goes past it.
-        past = tip + QPointF(dx, dy) * (10 * theme.scale / length)
+        tip, past = (
+            (x + dx * far / length, y + dy * far / length) for far in (drawn, drawn + 10 * theme.scale)
+        )
         for at, away in ((tip, (dx, dy)), (tip, (dx, 0)), (tip, (0, dy)), (past, (dx, dy))):
-            yield Arrow(tail, tip, text, label_box(viewport, theme, text, (at.x(), at.y()), away))
+            yield Arrow(QPointF(x, y), QPointF(*tip), text, label_box(viewport, theme, text, at, away))
 
 
 def _drawn_lines(line: Line, picture: Picture) -> list[Line]:
@@ -83,23 +83,24 @@ def _drawn_lines(line: Line, picture: Picture) -> list[Line]:
     return own + [each for each in surfaces if isinstance(each, Line)]
 
 
-def _hits(arrow: Arrow, picture: Picture, points: Floats, lines: list[Line]) -> int:
+def _hits(arrow: Arrow, picture: Picture, points: Floats | None, lines: list[Line]) -> int:
     """How many points, lines and labels the arrow or its label would lie on."""
-    box, reach = arrow.box, 2 * picture.radius * picture.theme.scale
-    ink = box.adjusted(3, 3, -3, -3)
-    left, top, right, bottom = ink.left(), ink.top(), ink.right(), ink.bottom()
+    x, y, width, height = arrow.box.getRect()  # type: ignore[misc]
+    # The label's ink is 3 pixels inside its box.
+    left, top, right, bottom = x + 3, y + 3, x + width - 3, y + height - 3
     corners = picture.viewport.place([(left, top), (right, top), (left, bottom), (right, bottom)]).tolist()
     crossings = sum(
         len({each.w[0] * x + each.w[1] * y + each.b > 0 for x, y in corners}) - 1 for each in lines
     )
-    shaft = [arrow.tail + (arrow.tip - arrow.tail) * (part / 8) for part in range(9)]
-    labels = sum(map(box.intersects, picture.label_boxes)) + any(
-        map(box.adjusted(1, 1, -1, -1).contains, shaft)
-    )
-    if not len(points):
-        return crossings + labels
-    half = (ink.width() / 2 + reach, ink.height() / 2 + reach)
-    under_label = (np.abs(points - ink.center().toTuple()) < half).all(axis=1)
-    gaps = np.abs(points[:, np.newaxis] - [each.toTuple() for each in shaft])
-    under_shaft = gaps.max(axis=2).min(axis=1) < reach
-    return crossings + labels + int(np.count_nonzero(under_label | under_shaft))
+    x, y, dx, dy = arrow.tail.x(), arrow.tail.y(), *(arrow.tip - arrow.tail).toTuple()
+    shaft = [(x + dx * part / 8, y + dy * part / 8) for part in range(9)]
+    covers_shaft = any(left - 2 <= x <= right + 2 and top - 2 <= y <= bottom + 2 for x, y in shaft)
+    hits = crossings + covers_shaft + sum(map(arrow.box.intersects, picture.label_boxes))
+    if points is None:
+        return hits
+    reach = 2 * picture.radius * picture.theme.scale
+    xs, ys = points.T
+    under_label = (left - reach < xs) & (xs < right + reach) & (top - reach < ys) & (ys < bottom + reach)
+    shaft_x, shaft_y = np.array(shaft).T[..., np.newaxis]
+    under_shaft = np.maximum(np.abs(xs - shaft_x), np.abs(ys - shaft_y)).min(axis=0) < reach
+    return hits + int(np.count_nonzero(under_label | under_shaft))

@@ -1,5 +1,7 @@
 """Parallel segments from points to a level of f: slack for the SVM, residuals for Widrow-Hoff."""
 
+import math
+
 import numpy as np
 from PySide6.QtGui import QPainter, QPen
 
@@ -37,14 +39,18 @@ def draw_projections(
 
 
 def _longest_in_each_bin(picture: Picture, line: Line, level: float, X: Floats) -> Floats:
-    viewport = picture.viewport
-    along = np.array(line.w) / viewport.unit
-    across = np.array([-along[1], along[0]]) / np.hypot(*along) / viewport.unit / BIN_WIDTH
+    viewport, (w1, w2) = picture.viewport, line.w
+    (unit1, unit2), (left, _, _, top) = viewport.unit.tolist(), viewport.bounds
+    # On the screen the segments are parallel to (w₁/unit₁, w₂/unit₂), and the bins lie across that.
+    width = BIN_WIDTH * math.hypot(w1 / unit1, w2 / unit2) * unit1 * unit2
+    across1, across2 = -w2 / width, w1 / width
     reach = int((viewport.width + viewport.height) / BIN_WIDTH) + 2
-    bins = (X @ across - (viewport.corner @ across - reach)).clip(0, 2 * reach).astype(np.intp)
-    height = X @ np.array(line.w) + (line.b - level)
-    bins += (height > 0) * (2 * reach + 1)
+    place, height = np.array([[across1, across2], [w1, w2]]) @ X.T
+    place += reach - across1 * left - across2 * top
+    height += line.b - level
+    bins = 2 * place.clip(0, 2 * reach).astype(np.intp) + (height > 0)
     length, longest = np.abs(height), np.zeros(4 * reach + 2)
     np.maximum.at(longest, bins, length)
-    rows = np.flatnonzero(length == longest[bins])
-    return X[rows[np.unique(bins[rows], return_index=True)[1]]]
+    rows, chosen = (length == longest[bins]).nonzero()[0], np.full(len(longest), -1)
+    chosen[bins[rows]] = rows
+    return X.take(chosen[chosen >= 0], axis=0)
