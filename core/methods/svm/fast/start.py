@@ -72,7 +72,7 @@ def _from_guess(
     if isinstance(backend, DenseBackend) and problem.margin == "l1":
         _merge_duplicates(alpha, backend.X, np.broadcast_to(problem.upper(y), len(y)))
     alpha_y = np.multiply(alpha, y, out=alpha)
-    _balance(alpha_y, slack)
+    _balance(problem, alpha_y, slack)
     if not isinstance(backend, DenseBackend):  # That one finds g only where and when it is needed.
         backend.start_from(alpha_y)
     f = np.subtract(1, slack, out=slack)
@@ -102,7 +102,7 @@ def warm(problem: Problem, backend: KernelBackend, start: SvmFit) -> tuple[Float
     alpha_y *= y
     f = backend.earlier_f(start.surface, rows)
     if abs(alpha_y.sum()) > 1e-14 * alpha.sum():
-        _balance(alpha_y, 1 - y * f)
+        _balance(problem, alpha_y, 1 - y * f)
     backend.start_from(alpha_y)
     return alpha_y, _estimate(problem, alpha_y, f)
 
@@ -147,7 +147,7 @@ def _merge_duplicates(alpha: Floats, X: Floats, C: Floats) -> None:
     alpha[rows] = (alpha[rows] * copies[group] - C[rows] * rank).clip(0, C[rows])
 
 
-def _balance(alpha_y: Floats, slack: Floats) -> None:
+def _balance(problem: Problem, alpha_y: Floats, slack: Floats) -> None:
     """Make Σαy = 0 by lowering α in the heavier class, first where there is least slack."""
     excess = alpha_y.sum()
     if excess == 0:
@@ -158,5 +158,11 @@ def _balance(alpha_y: Floats, slack: Floats) -> None:
     if abs(alpha_y[first].sum()) >= abs(excess):
         rows = first
     rows = rows[slack[rows].argsort()]
+    if slack[rows[0]] > 1 and len(lighter := (sign * alpha_y < 0).nonzero()[0]):
+        # That whole class is misclassified, as where w = 0, so its α must stay at C. The other class's rises.
+        row = lighter[np.abs(alpha_y[lighter]).argmin()]
+        if abs(alpha_y[row] - excess) < problem.upper(problem.y[[row]]):
+            alpha_y[row] -= excess
+            return
     alpha = sign * alpha_y[rows]
     alpha_y[rows] = sign * (alpha.cumsum() - abs(excess)).clip(0, alpha)

@@ -124,6 +124,14 @@ def test_no_boundary_among_many_points_with_a_huge_C():
     prove(fit, X, y)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_no_boundary_among_many_points_does_not_need_the_fallback(seed):
+    X, y = clouds(np.random.default_rng(seed), 20_000, distance=0.5, share=0.1)
+    fit = fit_svm(X, y)
+    assert (fit.w.tolist(), fit.route) == ([0, 0], "working_set")
+    prove(fit, X, y)
+
+
 def test_thousands_of_copies_on_the_margin():
     X, y = clouds(np.random.default_rng(0), 300_000)
     X = np.round(2 * X) / 2
