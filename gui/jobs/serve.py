@@ -18,7 +18,7 @@ from core.progress import Cancelled, listening
 from .wire import CANCEL, LENGTH, Done, Failure, Progress, Ready, Receiver, framed_chunks
 
 PROGRESS_INTERVAL = 0.1
-IDLE_AFTER = 0.3
+IDLE_AFTER = 0.1
 """Seconds without a request after which a drag is taken to be over."""
 
 

@@ -114,7 +114,7 @@ def predict_over_c(
     paths = {}
     for pair in pairs_of(data):
         two = points_of(data, pair)
-        y = np.where(two.y == pair[1], 1.0, -1.0)
+        y = np.where(two.y == pair[1], np.int8(1), np.int8(-1))
         paths[pair] = is_positive_over_c(two.X, y, fit_arguments(data, settings, pair), Cs, X)
     for _ in Cs:
         answers = {pair: answer for pair, path in paths.items() if (answer := next(path)) is not None}
