@@ -80,7 +80,7 @@ def draw_stale_notice(painter: QPainter, picture: Picture) -> None:
     if picture.result.status == "approximate":
         text = "Approximate: the exact boundary will follow"
     if picture.result.classifier:
-        box = label_box(viewport, theme, text, (viewport.width / 2, viewport.height - 44 * theme.scale))
+        box = label_box(picture, text, (viewport.width / 2, viewport.height - 44 * theme.scale))
         draw_label(painter, theme, box, text, theme.alarm)
 
 
@@ -89,7 +89,7 @@ def _draw_label_beside(
 ) -> None:
     x, y = pixel.tolist()
     boxes = [
-        label_box(picture.viewport, picture.theme, text, (x + dx * gap, y + dy * gap), (dx, dy))
+        label_box(picture, text, (x + dx * gap, y + dy * gap), (dx, dy))
         for dx, dy in (CORNERS if taken else CORNERS[:1])
     ]
     box = min(boxes, key=lambda box: sum(map(box.intersects, taken)))

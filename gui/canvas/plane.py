@@ -241,9 +241,11 @@ class RepaintScheduler(QObject):
         self._document, self._widget, self._has_gesture = document, widget, has_gesture
         self._last_was_on_time = False
         self._is_overdue = False
-        self._is_on_x11 = QApplication.platformName() == "xcb"
         self._wait = QTimer(self, interval=RESULT_WAIT_MS, singleShot=True)
         self._wait.timeout.connect(self._stop_waiting)
+        self._sync = QTimer(self, singleShot=True)
+        if QApplication.platformName() == "xcb":
+            self._sync.timeout.connect(self._sync_with_x11)
         document.changed.connect(self._on_changed)
         document.solver.solved.connect(self._on_solved)
 
@@ -261,8 +263,8 @@ class RepaintScheduler(QObject):
             self._widget.update()
         if not self._wait.isActive():
             self._wait.start()
-            if self._last_was_on_time and self._is_on_x11:
-                self._sync_with_x11()
+            if self._last_was_on_time:
+                self._sync.start()
 
     def _sync_with_x11(self) -> None:
         """Before Qt paints, it waits for the X server to read the last frame. Wait now, during the solve."""

@@ -8,6 +8,7 @@ from core.arrays import MAX_COORDINATE, Floats
 from core.studies.prediction import predict
 from core.text import brief
 
+from ..drawing.picture import LABEL_SIZE
 from ..guard import guarded
 from .layers.query import short_names
 from .state import CanvasState
@@ -54,7 +55,7 @@ class PointerReadout(QWidget):
             painter.fillRect(self.rect(), QColor(theme.paper))
             painter.setPen(QColor(theme.rule))
             painter.drawRect(self.rect().adjusted(0, 0, 0, -1))
-            painter.setFont(theme.font(12))
+            painter.setFont(theme.font(LABEL_SIZE))
             painter.setPen(QColor(theme.muted))
             baseline = (self.height() + QFontMetricsF(painter.font()).capHeight()) / 2
             painter.drawText(QPointF(PADDING * theme.scale, baseline), self.text)
@@ -63,7 +64,7 @@ class PointerReadout(QWidget):
         if self._pixel is None or (text := self._new_text()) == self.text:
             return
         theme, plane = self._state.theme, self._state.widget
-        needed = QFontMetricsF(theme.font(12)).horizontalAdvance(text) + 2 * PADDING * theme.scale
+        needed = self._state.cache.text_size(text, theme)[0] + 2 * PADDING * theme.scale
         width = min(max(round(needed), self.width() if self.isVisible() else 0), plane.width())
         height, gap = round(20 * theme.scale), round(ABOVE_AXIS_NAME * theme.scale)
         self.text = text

@@ -42,7 +42,7 @@ class CanvasState:
         self.points = shared.points
         self._whole_frame: Frame | None = None
         self._frame = Frame(Scene(), Result("needs_data", ""))
-        self._cache = PaintCache()
+        self.cache = PaintCache()
         self._viewport = Viewport.of(document.scene, 1, 1, 1)
         self._viewport_for: object = None
         self._appearance = appearance()
@@ -111,7 +111,7 @@ class CanvasState:
         frame = self.frame
         theme, query = self.theme, self.document.scene.view.query
         picture = Picture(
-            frame.scene, frame.result, self.layers, self.viewport, theme, query=query, cache=self._cache
+            frame.scene, frame.result, self.layers, self.viewport, theme, query=query, cache=self.cache
         )
         picture.annotations, picture.points = self.document.scene.annotations, self.document.scene.data
         return picture

@@ -7,6 +7,7 @@ from typing import TypeVar, cast
 
 import numpy as np
 from PySide6.QtCore import QRectF
+from PySide6.QtGui import QFontMetricsF
 
 from core import markup
 from core.annotations import Annotations
@@ -28,7 +29,8 @@ MOST_MARKERS = 4000
 """With more points in view than this, the picture shows their density."""
 STALE = 0.3
 """The opacity of what is out of date."""
-
+LABEL_SIZE = 12
+_AS_ZEROS = str.maketrans("123456789", "000000000")
 
 Value = TypeVar("Value")
 
@@ -40,6 +42,11 @@ class PaintCache:
         self._call = lru_cache(maxsize=24)(lambda function, *arguments: function(*arguments))
         self.formulas = UserFormulas()
         self.line = lru_cache(maxsize=256)(self._lay_out_line)
+        self._text_size = lru_cache(maxsize=256)(_measure)
+
+    def text_size(self, text: str, theme: Theme) -> tuple[float, float]:
+        """The width and height of a label's text. Digits of one width need not be measured again."""
+        return self._text_size(text if theme.is_searchable else text.translate(_AS_ZEROS), theme)
 
     def call(self, function: Callable[..., Value], *arguments: Hashable) -> Value:
         return cast(Value, self._call(function, *arguments))
@@ -131,3 +138,8 @@ def _outline(classifier: Classifier, viewport: Viewport) -> Outline:
     cell = max(viewport.width, viewport.height) / 200
     grid = max(round(viewport.height / cell), 2), max(round(viewport.width / cell), 2)
     return outline(classifier, viewport.bounds, grid)
+
+
+def _measure(text: str, theme: Theme) -> tuple[float, float]:
+    metrics = QFontMetricsF(theme.font(LABEL_SIZE))
+    return metrics.horizontalAdvance(text), metrics.height()

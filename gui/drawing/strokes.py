@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, Q
 from core.arrays import Floats
 
 from ..theme import Theme, faded
+from .picture import LABEL_SIZE, Picture
 from .viewport import Viewport
 
 Pair = Sequence[float]
@@ -107,18 +108,15 @@ def draw_arrow(painter: QPainter, tail: QPointF, tip: QPointF, colour: str, widt
     painter.drawPolygon([tip, neck + across, neck - across])
 
 
-def label_box(viewport: Viewport, theme: Theme, text: str, pixel: Pair, away: Pair = (0, 0)) -> QRectF:
+def label_box(picture: Picture, text: str, pixel: Pair, away: Pair = (0, 0)) -> QRectF:
     """Where a label goes: centred on the pixel, or beside it in the direction `away`; always in view."""
-    (x, y), (dx, dy), (width, height) = pixel, away, _label_size(theme, text)
+    (x, y), (dx, dy), viewport, theme = pixel, away, picture.viewport, picture.theme
+    width, height = picture.cache.text_size(text, theme)
+    width, height = width + 10 * theme.scale, height + 4 * theme.scale
     reach = max(abs(dx), abs(dy)) or 1
     left = min(x + (dx / reach - 1) * width / 2, viewport.width - width - 4)
     top = min(y + (dy / reach - 1) * height / 2, viewport.height - 18 * theme.scale - height - 4)
     return QRectF(max(left, 4), max(top, 4), width, height)
-
-
-def _label_size(theme: Theme, text: str) -> tuple[float, float]:
-    metrics = QFontMetricsF(theme.font(12))
-    return metrics.horizontalAdvance(text) + 10 * theme.scale, metrics.height() + 4 * theme.scale
 
 
 def draw_label(
@@ -128,7 +126,7 @@ def draw_label(
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(faded(theme.paper, 0.88))
         painter.drawRoundedRect(box, 4, 4)
-    font = theme.font(12)
+    font = theme.font(LABEL_SIZE)
     painter.setFont(font)
     painter.setPen(QColor(colour))
     # From a point, since centring in the box would lay the text out twice more.

@@ -4,22 +4,20 @@ import ctypes
 import gc
 import os
 import pickle
-import queue
 import signal
 import sys
 import threading
 import time
 import traceback
+from collections import deque
 from contextlib import suppress
 from typing import Any
 
 from core.progress import Cancelled, listening
 
-from .wire import CANCEL, LENGTH, Done, Failure, Progress, Ready, Receiver, framed_chunks
+from .wire import CANCEL, IDLE, LENGTH, Done, Failure, Progress, Ready, Receiver, framed_chunks
 
 PROGRESS_INTERVAL = 0.1
-IDLE_AFTER = 0.1
-"""Seconds without a request after which a drag is taken to be over."""
 
 
 def serve() -> None:
@@ -44,12 +42,14 @@ class _Server:
             # The result for a million points is several megabytes, and a pipe holds 64 kB.
             with suppress(OSError):
                 fcntl.fcntl(self._replies, fcntl.F_SETPIPE_SZ, 1 << 20)
-        self._requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._busy, self._reading = threading.Event(), threading.Lock()
+        self._unhandled: deque[Any] = deque()
+        """Messages that have been read."""
         self._cancelled = False
         self._last_reply = 0.0
 
     def run(self) -> None:
-        threading.Thread(target=self._read, daemon=True).start()
+        threading.Thread(target=self._listen, daemon=True).start()
         receiver = Receiver()
         self._reply(Ready())
         while True:
@@ -66,28 +66,44 @@ class _Server:
                 self._reply(Failure(str(error)))
             except Exception as error:
                 self._reply(Failure(f"{type(error).__name__}: {error}", traceback.format_exc()))
+            self._busy.clear()
 
     def _next_request(self) -> Any:
-        with suppress(queue.Empty):
-            return self._requests.get(timeout=IDLE_AFTER)
-        # glibc keeps freed arrays for the next solve (see process.py). An idle worker gives them back.
-        if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-            trim(ctypes.c_size_t(0))
-        return self._requests.get()
+        """This thread reads it, because waking a second one would add to every move of a drag."""
+        while True:
+            with self._reading:
+                while not self._unhandled:
+                    self._read()
+                if (message := self._unhandled.popleft()) != IDLE:
+                    self._cancelled = False
+                    self._busy.set()
+                    return message
+            # glibc keeps freed arrays for the next solve (see process.py). An idle worker gives them back.
+            if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+                trim(ctypes.c_size_t(0))
+
+    def _listen(self) -> None:
+        """During a slow job, a second thread reads. The window may cancel the job, or close."""
+        while self._busy.wait():
+            time.sleep(PROGRESS_INTERVAL)
+            with self._reading:
+                if self._busy.is_set():
+                    self._read()
 
     def _read(self) -> None:
         try:
-            while header := self._incoming.read(LENGTH.size):
-                message = pickle.loads(self._incoming.read(*LENGTH.unpack(header)))
-                self._cancelled = message == CANCEL
-                if not self._cancelled:
-                    self._requests.put(message)
-                del message
+            header = self._incoming.read(LENGTH.size)
+            message = pickle.loads(self._incoming.read(*LENGTH.unpack(header))) if header else None
         except Exception:
             traceback.print_exc()
-        finally:
+            message = None
+        if message is None:
             # No more requests can arrive. quadprog may be looping in the other thread, so do not wait.
             os._exit(0)
+        if message == CANCEL:
+            self._cancelled = True
+        else:
+            self._unhandled.append(message)
 
     def _report_progress(self, fraction: float | None) -> None:
         if self._cancelled:

@@ -21,7 +21,8 @@ from core.scene import Scene
 from core.table import DataTable
 
 LENGTH = struct.Struct("<Q")
-CANCEL = "cancel"
+CANCEL, IDLE = "cancel", "idle"
+"""What the window may send in place of a request."""
 
 
 class WorkerState:

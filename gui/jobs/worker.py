@@ -11,8 +11,10 @@ from PySide6.QtCore import QObject, QProcess, QTimer, Signal
 from core.scene import Scene
 
 from .process import start_process
-from .wire import CANCEL, LENGTH, Done, Failure, Progress, Ready, Sender, framed
+from .wire import CANCEL, IDLE, LENGTH, Done, Failure, Progress, Ready, Sender, framed
 
+IDLE_AFTER = 0.1
+"""Seconds without a request after which a drag is taken to be over."""
 SUSPENDED_AFTER = 2.0
 """Seconds between two ticks of the watchdog which show that the program was suspended."""
 
@@ -136,7 +138,6 @@ class Worker(QObject):
             return
         request, self._running = self._running, None
         assert request
-        self._watchdog.stop()
         # First, so that the next solve runs while this one is drawn.
         self._send()
         if isinstance(message, Done):
@@ -151,6 +152,11 @@ class Worker(QObject):
             # The worker slept too, or its reports are still unread, so its silence proves nothing.
             self._last_message_at = now
         if not (self._process and self._is_ready):
+            return
+        if not self._running:
+            if now - self._last_message_at > IDLE_AFTER:
+                self._watchdog.stop()
+                self._process.write(framed(IDLE))
             return
         if not self._has_reported:
             self._has_reported = True

@@ -29,7 +29,7 @@ def draw_point_numbers(painter: QPainter, picture: Picture) -> None:
     rows = viewport.visible_rows(X, 0)
     if len(rows) > MOST_NUMBERS:
         text = f"Zoom in to see point numbers: more than {MOST_NUMBERS} points are in view"
-        box = label_box(viewport, theme, text, (viewport.width / 2, viewport.height))
+        box = label_box(picture, text, (viewport.width / 2, viewport.height))
         draw_label(painter, theme, box, text, theme.muted)
         return
     painter.setFont(theme.font(13))

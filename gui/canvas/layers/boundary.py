@@ -129,7 +129,7 @@ def _label(painter: QPainter, picture: Picture, comparison: Comparison, curve: F
     marks = np.linspace(0, 1, len(pixels))
     for share in (0.14, 0.22, 0.3, 0.9, 0.7, 0.38, 0.62, 0.5):
         at = [float(np.interp(share, marks, pixels[:, axis])) for axis in (0, 1)]
-        box = label_box(picture.viewport, picture.theme, comparison.name, at)
+        box = label_box(picture, comparison.name, at)
         if not any(box.intersects(other) for other in picture.label_boxes):
             break
     picture.label_boxes.append(box)

@@ -71,7 +71,7 @@ def _candidates(line: Line, picture: Picture) -> Iterator[Arrow]:
             (x + dx * far / length, y + dy * far / length) for far in (drawn, drawn + 10 * theme.scale)
         )
         for at, away in ((tip, (dx, dy)), (tip, (dx, 0)), (tip, (0, dy)), (past, (dx, dy))):
-            yield Arrow(QPointF(x, y), QPointF(*tip), text, label_box(viewport, theme, text, at, away))
+            yield Arrow(QPointF(x, y), QPointF(*tip), text, label_box(picture, text, at, away))
 
 
 def _drawn_lines(line: Line, picture: Picture) -> list[Line]:

@@ -60,7 +60,7 @@ def _label(painter: QPainter, picture: Picture, level: ProbabilityLevel, points:
     pixels = picture.viewport.pixels(max(level.curves, key=len))
     pixels = pixels if pixels[0, 1] > pixels[-1, 1] else pixels[::-1]
     places = pixels[(np.linspace(0.1, 0.85, 16) * len(pixels)).astype(int)]
-    boxes = [label_box(picture.viewport, theme, text, place) for place in places.tolist()]
+    boxes = [label_box(picture, text, place) for place in places.tolist()]
     covered = picture.count_under(boxes, points)
     for count, box in sorted(zip(covered, boxes, strict=True), key=lambda each: each[0]):
         if count and picture.is_sparse:

@@ -25,17 +25,14 @@ def draw_query(painter: QPainter, picture: Picture) -> None:
     # A figure without the boundary is an exercise, so it must not give the answer.
     answer = predict(picture.scene, picture.result, picture.query) if "boundary" in picture.layers else None
     draw_query_marker(painter, theme, x, y, answer.label if answer else None)
-    picture.label_boxes.append(label_box(picture.viewport, theme, "?", (x, y)))
+    picture.label_boxes.append(label_box(picture, "?", (x, y)))
     if answer:
         names = short_names(picture.scene.data.class_names)
         text, gap = (
             f"Class {names[answer.label]}   {answer.summary(names, picture.scene.notation)}",
             9 * theme.scale,
         )
-        boxes = [
-            label_box(picture.viewport, theme, text, (x + dx * gap, y + dy * gap), (dx, dy))
-            for dx, dy in CORNERS
-        ]
+        boxes = [label_box(picture, text, (x + dx * gap, y + dy * gap), (dx, dy)) for dx, dy in CORNERS]
         points = picture.visible_pixels(picture.scene.data.X[:MOST_AVOIDED])
         box = min(boxes, key=lambda each: _covered(each, points, gap))
         picture.label_boxes.append(box)
