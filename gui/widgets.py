@@ -87,7 +87,7 @@ class FixedLabelBox(QWidget):
         self.label = label
         label.setParent(self)
         # Opaque, so that new text does not repaint every widget behind it.
-        self.setAutoFillBackground(True)
+        label.setAutoFillBackground(True)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.label.setFixedSize(event.size())

@@ -9,6 +9,7 @@ from importlib import import_module
 from pkgutil import walk_packages
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QCoreApplication, QObject, QPoint
 
@@ -184,6 +185,15 @@ def test_the_worker_keeps_its_warm_start_when_the_settings_change(monkeypatch):
         request = sender.request(job, clouds(4).with_svm(C=C), ())
         history = receiver.call(pickle.loads(request[wire.LENGTH.size :]))()
     assert history == (1, 2, 3)
+
+
+def test_any_array_reaches_the_worker_as_it_was():
+    grid = np.arange(60_000.0).reshape(-1, 3)
+    arrays = [grid, grid.T, grid[::2, 1:], grid[:0], grid > 5, grid.astype(">i4"), np.array(1.5)]
+    arrays += [np.array(["a", "bc"]), np.array([None, 1]), clouds(4).data.X]
+    for sent, got in zip(arrays, pickle.loads(wire.framed(arrays)[wire.LENGTH.size :]), strict=True):
+        assert np.array_equal(sent, got)
+        assert (sent.dtype, sent.flags.writeable) == (got.dtype, got.flags.writeable)
 
 
 def test_every_handler_that_qt_calls_is_guarded():

@@ -31,9 +31,11 @@ def draw_background(painter: QPainter, picture: Picture, is_stale: bool) -> None
         _draw_field(painter, picture, classifier, outline.values, tint)
         fill_rings(painter, viewport, outline.tied, QColor(theme.paper))
         return
+    # Two half-planes fill every pixel once. Other regions, and a viewer's smoothed edges, could leave gaps.
+    has_no_gaps = bool(outline.band) and not picture.exact
     for index, (label, rings) in enumerate(outline.regions.items()):
         colour = theme.wash(theme.classes[label], tint)
-        if index:
+        if index or has_no_gaps:
             fill_rings(painter, viewport, rings, colour)
         else:
             # The first region is whatever the others leave.

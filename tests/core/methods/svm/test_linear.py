@@ -5,6 +5,7 @@ import pytest
 from sklearn.svm import SVC
 
 from core.methods.svm import NotSeparable, fit_svm
+from core.methods.svm.fast.working_set import largest
 
 from .... import soak
 from .peers import clarabel_line
@@ -130,6 +131,14 @@ def test_no_boundary_among_many_points_does_not_need_the_fallback(seed):
     fit = fit_svm(X, y)
     assert (fit.w.tolist(), fit.route) == ([0, 0], "working_set")
     prove(fit, X, y)
+
+
+@pytest.mark.parametrize("count", [100, 50_000])
+def test_a_working_set_gets_the_largest_violations(count):
+    values = np.random.default_rng(0).normal(size=count)
+    for each in (values, values.round(), np.sort(values), np.where(values > 1.2, values, -np.inf)):
+        rows = largest(each, 12)
+        assert len(set(rows)) == 12 and sorted(each[rows]) == sorted(each)[-12:]
 
 
 def test_thousands_of_copies_on_the_margin():
