@@ -67,7 +67,7 @@ def framed_chunks(message: object) -> list[bytes | memoryview]:
 def _reduced(array: NDArray[Any]) -> Any:
     """NumPy's own pickling of an array takes nearly half of the time of a small message."""
     if array.dtype.kind in "biuf" and array.flags.c_contiguous:
-        return np.ndarray, (array.shape, array.dtype.str, pickle.PickleBuffer(array))
+        return np.ndarray, (array.shape, array.dtype.str, pickle.PickleBuffer(array))  # type: ignore[arg-type]
     return array.__reduce_ex__(pickle.HIGHEST_PROTOCOL)
 
 

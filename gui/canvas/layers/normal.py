@@ -85,15 +85,14 @@ def _drawn_lines(line: Line, picture: Picture) -> list[Line]:
 
 def _hits(arrow: Arrow, picture: Picture, points: Floats | None, lines: list[Line]) -> int:
     """How many points, lines and labels the arrow or its label would lie on."""
-    x, y, width, height = arrow.box.getRect()  # type: ignore[misc]
-    # The label's ink is 3 pixels inside its box.
-    left, top, right, bottom = x + 3, y + 3, x + width - 3, y + height - 3
+    ink = arrow.box.adjusted(3, 3, -3, -3)
+    left, top, right, bottom = ink.left(), ink.top(), ink.right(), ink.bottom()
     corners = picture.viewport.place([(left, top), (right, top), (left, bottom), (right, bottom)]).tolist()
     crossings = sum(
         len({each.w[0] * x + each.w[1] * y + each.b > 0 for x, y in corners}) - 1 for each in lines
     )
-    x, y, dx, dy = arrow.tail.x(), arrow.tail.y(), *(arrow.tip - arrow.tail).toTuple()
-    shaft = [(x + dx * part / 8, y + dy * part / 8) for part in range(9)]
+    x0, y0, x1, y1 = arrow.tail.x(), arrow.tail.y(), arrow.tip.x(), arrow.tip.y()
+    shaft = [(x0 + (x1 - x0) * part / 8, y0 + (y1 - y0) * part / 8) for part in range(9)]
     covers_shaft = any(left - 2 <= x <= right + 2 and top - 2 <= y <= bottom + 2 for x, y in shaft)
     hits = crossings + covers_shaft + sum(map(arrow.box.intersects, picture.label_boxes))
     if points is None:

@@ -72,5 +72,5 @@ def largest(values: Floats, count: int) -> Indices:
     if len(values) < 1000 * count:
         return values.argpartition(-count)[-count:]
     # They are at least as large as the `count` largest of any sample, and few others are.
-    rows = (values >= np.partition(values[::32], -count)[-count]).nonzero()[0]
+    rows: Indices = (values >= np.partition(values[::32], -count)[-count]).nonzero()[0]
     return rows[values[rows].argpartition(-count)[-count:]]
