@@ -10,9 +10,9 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 
 
-def first_example(page):
+def examples(page):
     text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    return re.search(r"^```py\n(.*?)^```", text, re.MULTILINE | re.DOTALL)[1]
+    return re.findall(r"^```py\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
 
 
 STEPPED = """
@@ -34,15 +34,14 @@ def test_a_method_takes_one_folder_and_one_line_and_a_kernel_one_class(tmp_path)
     for name in ("core", "gui", "resources", "tests"):
         shutil.copytree(ROOT / name, copy / name)
     shutil.copy(ROOT / "main.py", copy)
-    method, kernel = first_example("architecture.md"), first_example("extending.md")
+    (method,), (kernel, learner, *_) = examples("architecture.md"), examples("extending.md")
 
     methods = copy / "core" / "methods"
-    (methods / "ridge").mkdir()
-    (methods / "ridge" / "__init__.py").write_text(method, encoding="utf-8")
-    (methods / "halved").mkdir()
-    (methods / "halved" / "__init__.py").write_text(STEPPED, encoding="utf-8")
     listed = (methods / "__init__.py").read_text(encoding="utf-8")
-    listed = listed.replace("\nMETHODS", "from .ridge import RIDGE\nfrom .halved import HALVED\n\nMETHODS", 1)
+    for name, source in {"ridge": method, "halved": STEPPED, "log_descent": learner}.items():
+        (methods / name).mkdir()
+        (methods / name / "__init__.py").write_text(source, encoding="utf-8")
+        listed = listed.replace("\nMETHODS", f"from .{name} import {name.upper()}\n\nMETHODS", 1)
     (methods / "__init__.py").write_text(listed, encoding="utf-8")
     with (methods / "svm" / "kernels.py").open("a", encoding="utf-8") as file:
         file.write(f"\n\n{kernel}")
@@ -50,4 +49,4 @@ def test_a_method_takes_one_folder_and_one_line_and_a_kernel_one_class(tmp_path)
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:xdist", "tests/gui/extended.py"]
     environment = {**os.environ, "PYTHONPATH": str(tmp_path)}
     run = subprocess.run(command, cwd=copy, env=environment, capture_output=True, encoding="utf-8")
-    assert run.returncode == 0 and "3 passed" in run.stdout, run.stdout + run.stderr
+    assert run.returncode == 0 and "9 passed" in run.stdout, run.stdout + run.stderr

@@ -65,6 +65,8 @@ class Replay:
 
 
 def exact_run(run: Run, data: Dataset, state: RunState, trainer: Trainer, replay: Replay) -> ExactRun:
+    if not (state.quadratic or state.is_perceptron):
+        raise NotExact("Decimals are shown, because this rule is not worked in fractions.")
     points, rule = run.points_at(state.step, data), state.rule
     X, Y = _inputs(points, rule), _teachers(points, rule)
     updates = replay.updates(run, data, state.step, trainer)
@@ -74,7 +76,7 @@ def exact_run(run: Run, data: Dataset, state: RunState, trainer: Trainer, replay
     if last and last.sample and state.last and state.last.sample:
         last = replace(last, sample=replace(last.sample, row=state.last.sample.row))
     f = X @ weights.T
-    if not state.quadratic:
+    if state.is_perceptron:
         return ExactRun(weights, last, Fraction(np.sum(_errors(trainer.learner, f, Y) * f)), Fraction(0))
     best = np.column_stack([solve(X.T @ X, X.T @ y, np.zeros(3, object)) for y in Y.T])
     return ExactRun(weights, last, np.sum((f - Y) ** 2) / 2, np.sum((X @ best - Y) ** 2) / 2)

@@ -9,8 +9,9 @@ from ..arrays import Floats
 from ..classifiers import Line
 from ..geometry import clip_polygon, corners
 from ..methods import learner_of
-from ..methods.least_squares import QuadraticCost
+from ..methods.least_squares import QrSummary, QuadraticCost
 from ..methods.stepped import History, RunState, trainer_in
+from ..methods.stepped.problem import Problem
 from ..progress import report
 from ..scene import Scene
 from ..view import Bounds, Cut
@@ -18,6 +19,8 @@ from ..view import Bounds, Cut
 LEVELS = 9
 SAMPLES = 400
 MOST_SUMMED = 2_000
+MOST_EVALUATED = 20_000
+"""With more points, a learner's own `cost` is too slow to call at every place on a grid."""
 
 
 def history(scene: Scene, until: int, analyser: Analyser) -> History:
@@ -101,20 +104,47 @@ def _best_third(quadratic: QuadraticCost, cut: Cut, place: Floats) -> float:
     return float(optimum[cut.hidden] - (hidden @ miss / (hidden @ hidden) if hidden.any() else 0.0))
 
 
-def perceptron_landscape(scene: Scene, state: RunState, cut: Cut, bounds: Bounds) -> Landscape:
-    """Each point is right on one side of a line in weight space, and beyond it costs in proportion."""
+def traced_landscape(scene: Scene, state: RunState, cut: Cut, bounds: Bounds) -> Landscape:
+    """For any J but the squared error. Only `cost` knows a new learner's J, so it is called over a grid."""
+    if state.is_perceptron:
+        return perceptron_landscape(scene, state, cut, bounds)
+    data = scene.run.points_at(state.step, scene.data)
+    if len(data) > MOST_EVALUATED:
+        return Landscape([], note=f"They are drawn for at most {MOST_EVALUATED:,} points.")
+    learner, weights = (
+        learner_of(scene.method)(Problem(QrSummary(data), state.rule)),
+        WeightSpace(state).weights,
+    )
+    us, vs = np.linspace(*bounds[:2], 61), np.linspace(*bounds[2:], 61)
+    J = np.empty((len(vs), len(us)))
+    with np.errstate(over="ignore", invalid="ignore"):
+        for i, j in np.ndindex(J.shape):
+            report(i / len(vs))
+            weights[cut.row, list(cut.axes)] = us[j], vs[i]
+            J[i, j] = learner.cost(weights)
+    return Landscape(_contours(us, vs, J))
+
+
+def _contours(us: Floats, vs: Floats, J: Floats) -> list[tuple[float, Floats]]:
+    """Wherever J has not overflowed."""
     from contourpy import contour_generator
 
+    if not len(finite := J[np.isfinite(J)]):
+        return []
+    levels = finite.min() + np.ptp(finite) * (np.arange(LEVELS, 0, -1) / (LEVELS + 1)) ** 2
+    tracer = contour_generator(us, vs, J, line_type="Separate")
+    return [(level, np.asarray(curve)) for level in levels.tolist() for curve in tracer.lines(level)]
+
+
+def perceptron_landscape(scene: Scene, state: RunState, cut: Cut, bounds: Bounds) -> Landscape:
+    """Each point is right on one side of a line in weight space, and beyond it costs in proportion."""
     slopes, offsets, fixed = _constraints(scene, state, cut)
     stride = 1 + (len(offsets) - 1) // MOST_SUMMED
     us, vs = np.linspace(*bounds[:2], 61), np.linspace(*bounds[2:], 61)
     some, their = slopes[::stride], offsets[::stride]
     across = np.outer(us, some[:, 0]) + their
     J = np.array([np.maximum(-(across + v * some[:, 1]), 0).sum(axis=1) for v in vs])
-    J = fixed + J * len(offsets) / len(their)
-    levels = J.min() + np.ptp(J) * (np.arange(LEVELS, 0, -1) / (LEVELS + 1)) ** 2
-    tracer = contour_generator(us, vs, J, line_type="Separate")
-    contours = [(level, np.asarray(curve)) for level in levels.tolist() for curve in tracer.lines(level)]
+    contours = _contours(us, vs, fixed + J * len(offsets) / len(their))
     note = f"The contours are estimated from {len(their):,} of the points." if stride > 1 else ""
     return Landscape(contours, _where_all_hold(slopes, offsets, bounds), note)
 

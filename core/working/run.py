@@ -1,4 +1,4 @@
-"""The table of steps of Widrow-Hoff or the perceptron."""
+"""The table of steps of a learner, such as Widrow-Hoff or the perceptron."""
 
 from collections.abc import Iterator
 
@@ -76,6 +76,8 @@ def _write_rule(out: Writer, state: RunState, data: Dataset) -> None:
     if state.quadratic:
         error = out.filled(by_error("@f(@x) - @y", "@y - @f(@x)"))
         out.say("The error at a point is $@e = @error$, and each step is", error=error)
+    elif not state.is_perceptron:
+        out.say("@error Each step is", error=out.wording(state.wording.batch_error))
     elif data.is_two_class:
         error = out.filled(by_error("-@y", "@y"))
         out.say(

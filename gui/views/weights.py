@@ -16,9 +16,9 @@ from core.studies.weights import (
     Landscape,
     WeightSpace,
     cut_to_show,
-    perceptron_landscape,
     quadratic_landscape,
     start_at,
+    traced_landscape,
 )
 from core.text import number, to_figures, vector
 from core.view import Bounds, Cut, View
@@ -59,7 +59,7 @@ class WeightsView(DrawnView):
         self.timeline = Timeline(self)
         self.watch(self.timeline)
         self.timeline.changed.connect(self.refresh)
-        self._criterion = self.study(perceptron_landscape, pause_ms=60)
+        self._criterion = self.study(traced_landscape, pause_ms=60)
         self._cut, self._view = Cut(), View()
         self._coordinates: object = None
         """What the axes meant when the view was fitted."""
@@ -99,10 +99,11 @@ class WeightsView(DrawnView):
         if state.quadratic:
             self._criterion.stop()
         else:
-            self._criterion.ask(frame.scene, state, cut, self._contour_bounds(), at_once=len(data) <= 150)
+            is_quick = state.is_perceptron and len(data) <= 150
+            self._criterion.ask(frame.scene, state, cut, self._contour_bounds(), at_once=is_quick)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """The perceptron's contours are computed for the shape of the chart."""
+        """Traced contours are computed for the shape of the chart."""
         self.refresh()
 
     def _show_choices(self, state: RunState, class_names: tuple[str, ...]) -> None:

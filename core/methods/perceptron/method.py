@@ -34,6 +34,7 @@ class Perceptron(Learner):
     )
     most_epochs = 100_000
     stops_when_converged = True
+    is_perceptron = True
 
     def online_step(self, state: Floats, x: Floats, y: Floats, rate: float) -> Floats:
         return rule.step(state, x[np.newaxis], y[np.newaxis], rate, self._tolerance(state), self._noise)

@@ -37,6 +37,8 @@ class Learner(ABC):
     """After this many, the command line stops waiting for convergence."""
     stops_when_converged: ClassVar[bool] = False
     """Once it has converged, no step changes the state."""
+    is_perceptron: ClassVar[bool] = False
+    """Its e and J are the perceptron's, so it has fractions and a region of solutions in weight space."""
     quadratic: QuadraticCost | None = None
     """If its J is the squared error. The views then show the optimum, elliptic contours and residuals."""
     condition = 1.0
@@ -124,7 +126,7 @@ class Learner(ABC):
     @staticmethod
     @abstractmethod
     def errors(f: Floats, Y: Floats) -> Floats:
-        """(n, k) e with no allowance for rounding. f and Y may hold fractions."""
+        """(n, k) e with no allowance for rounding. For Widrow-Hoff and the perceptron, also in fractions."""
 
     @abstractmethod
     def outputs_and_errors(self, state: Floats, x: Floats, y: Floats) -> tuple[Floats, Floats]:

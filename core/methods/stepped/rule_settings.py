@@ -81,11 +81,12 @@ class Rule(Settings):
             options={"online": "Online", "batch": "Batch"},
             meanings={
                 "online": by_error(
-                    "One point a step: w ← w − ρ (f(x) − y) x", "One point a step: w ← w + ρ (y − f(x)) x"
+                    "One point a step: w ← w − ρ e x. For Widrow-Hoff, e = f(x) − y",
+                    "One point a step: w ← w + ρ e x. For Widrow-Hoff, e = y − f(x)",
                 ),
                 "batch": by_error(
-                    "All the points a step: w ← w − ρ Σ (f(x) − y) x",
-                    "All the points a step: w ← w + ρ Σ (y − f(x)) x",
+                    "All the points a step: w ← w − ρ Σ e x. For Widrow-Hoff, e = f(x) − y",
+                    "All the points a step: w ← w + ρ Σ e x. For Widrow-Hoff, e = y − f(x)",
                 ),
             },
         )

@@ -25,7 +25,7 @@ class Wording:
 
     cost_name: str
     step_formulas: dict[str, str]
-    """The prefix of the keys that end in _online, _batch and _normalised."""
+    """For "online", "normalised" and "batch" steps, as `step_formulas` makes them."""
     cost_formula: str
     error_formula: str
     error_working: str
@@ -33,6 +33,7 @@ class Wording:
     no_error_working: str
     """The same, where the error is 0."""
     batch_error: str
+    """A plain sentence that says what eₚ is."""
 
 
 def step_formulas(error: str, opposite: str) -> dict[str, str]:
@@ -103,11 +104,12 @@ class RunState(SteppedState):
     previous: BinaryClassifier | ArgmaxClassifier | None
     is_constant: Mask
     """(2,) whether each coordinate is the same at every point."""
+    is_perceptron: bool
     quadratic: QuadraticCost | None
     """J as a function of the weights, with its optimum, if J is the squared error."""
     optimum_classifier: BinaryClassifier | ArgmaxClassifier | None
     cost: float
-    """J: the squared error, or for the perceptron its own criterion."""
+    """The learner's J."""
     errors: int
     rate: float
     """ρ for the next step."""

@@ -61,6 +61,7 @@ class Trainer:
             classifier=learner.classifier(weights),
             previous=None if previous is None else learner.classifier(previous),
             is_constant=problem.summary.deviation**2 <= 1e-13 * problem.summary.size**2,
+            is_perceptron=learner.is_perceptron,
             quadratic=learner.quadratic,
             optimum_classifier=learner.classifier(learner.quadratic.optimum) if learner.quadratic else None,
             cost=segment.cost(step),
