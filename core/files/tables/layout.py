@@ -74,6 +74,14 @@ class RowPattern:
             return False  # such as "Samples: 150"
         return numbers >= max(1, words) or (len(written) > 1 and all(map(is_missing, written)))
 
+    def has_names_for_numbers(self, cells: Sequence[Cell]) -> bool:
+        """Such as `x,y,c`, which is a header even if a class is called c."""
+        names = [
+            text_of(cell) for at, cell in enumerate(cells) if at in self.numeric and not is_missing(cell)
+        ]
+        is_all_words = self.count_numbers_and_words(cells) == (0, len(self.numeric))
+        return is_all_words and len(set(names)) == len(names) > 1 and all(name[0].isalpha() for name in names)
+
     def is_class(self, text: str) -> bool:
         return any(self._recurs(column, text) for column in self.classes)
 
@@ -104,7 +112,8 @@ def find_layout(head: Sequence[Row], pattern: RowPattern, header: bool | None) -
     candidates = {
         at: names
         for at, (_, cells) in enumerate(head[:first_valid] if pattern.numeric else head[:1])
-        if not pattern.may_be_data(cells) and (names := _as_header(cells, pattern, head[first_valid:]))
+        if (not pattern.may_be_data(cells) or pattern.has_names_for_numbers(cells))
+        and (names := _as_header(cells, pattern, head[first_valid:]))
     }
     comments = _comment_rows(head[:first_valid], candidates)
     if not (header and comments == candidates.keys()):

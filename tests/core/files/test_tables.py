@@ -314,3 +314,12 @@ def test_a_name_with_quotes_reads_back(read, name):
     points = read(csv_text(Dataset.of(X, Y, [name, "z"]).with_axis_name(1, name)))
     assert_clean(points, (name, "z"))
     assert points.axis_names[1] == name
+
+
+def test_a_column_may_have_the_name_of_a_class(read):
+    rows = "1,2,a\n2,3,b\n3,1,c\n4,4,a\n5,1,b\n2,2,c\n"
+    points = read("x,y,c\n" + rows)
+    assert (points.axis_names, len(points.X)) == (("x", "y"), 6)
+    for damaged in ("1cm,2cm,c\n", "oops,2,c\n", "lost,lost,c\n"):
+        with pytest.raises(ValueError, match="Line 1"):
+            read(damaged + rows * 3)
