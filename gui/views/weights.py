@@ -125,11 +125,11 @@ class WeightsView(DrawnView):
         self.document.adjust(lambda scene: scene.with_view(cut=cut))
 
     def _contour_bounds(self) -> Bounds:
-        """Bounds that cover the chart, on the screen and in an export."""
+        """Bounds that cover the chart on the screen. Text below the chart makes it flatter than the view."""
         left, right, bottom, top = self.chart.zoomed or self._view.bounds
         x, y, half = (left + right) / 2, (bottom + top) / 2, max(right - left, top - bottom) / 2
         aspect = max(self.width(), 1) / max(self.height(), 1)
-        across, up = half * max(1.1 * aspect, 1.6), half * max(1.1 / aspect, 1.6)
+        across, up = half * max(1.5 * aspect, 1.6), half * max(1.1 / aspect, 1.6)
         return x - across, x + across, y - up, y + up
 
     def _path(self, state: RunState, space: WeightSpace, whole: bool = False) -> Floats:
@@ -171,9 +171,11 @@ class WeightsView(DrawnView):
         ]
         tip = "Click to start the run there. Scroll to zoom"
         with chart.plot(page, area.adjusted(0, 20, 0, 0), x, y, equal=True, tip=tip):
-            land = (
-                quadratic_landscape(state, cut, chart.viewport.bounds) if is_lms else self._criterion.answer
-            )
+            land = self._criterion.answer
+            if is_lms:
+                land = quadratic_landscape(state, cut, chart.viewport.bounds)
+            elif page.is_figure and not _covers(self._contour_bounds(), chart.viewport.bounds):
+                land = traced_landscape(frame.scene, state, cut, chart.viewport.bounds)
             if isinstance(land, Landscape):
                 _draw_contours(chart, theme, land, is_closed=is_lms)
                 _label_contours(chart, land, np.vstack([_filled_in(path), optimum]))
@@ -242,6 +244,10 @@ class WeightsView(DrawnView):
 
 def _name(state: RunState, weight: int) -> str:
     return NAMES[weight] + "′" * state.rule.standardise
+
+
+def _covers(outer: Bounds, inner: Bounds) -> bool:
+    return outer[0] <= inner[0] and inner[1] <= outer[1] and outer[2] <= inner[2] and inner[3] <= outer[3]
 
 
 def _areas(page: Page, state: RunState) -> tuple[QRectF, QRectF]:

@@ -1,16 +1,18 @@
 from dataclasses import replace
 
 import numpy as np
+from PySide6.QtCore import QSize
 from pytest import approx
 
 from core.methods.stepped import Run
 from core.presets import three_in_a_row
 from core.scene import Scene
 from core.studies.weights import SAMPLES
+from gui.drawing.raster import raster
 from tests.cases import WORKED_EXAMPLES
 
 from ..start import start_scene
-from .views import example, numbers, on_chart, open_view, settled, shown, value
+from .views import clouds, example, numbers, on_chart, open_view, settled, shown, value
 
 FOUR_FIGURES = 5e-4
 """How far a sum of the numbers on the screen can be from its total there."""
@@ -117,3 +119,18 @@ def test_the_curve_is_a_timeline(user):
     assert steps[-1] == user.scene.run.step == 1_000_000 and len(steps) <= SAMPLES + 1
     user.type("Go to step", "soon")
     assert "“soon” is not a step" in user.complaint
+
+
+def test_the_perceptrons_contours_reach_the_sides_of_any_figure(user, monkeypatch):
+    loose_ends = []
+
+    def note(chart, theme, land, is_closed):
+        ends = np.concatenate([curve[[0, -1]] for _, curve in land.contours if (curve[0] != curve[-1]).any()])
+        loose_ends.append(len(chart.viewport.visible_rows(ends, beyond=-1)))
+
+    view = open_view(user, "weights", clouds(40).with_method("perceptron").at_step(30))
+    monkeypatch.setattr("gui.views.weights._draw_contours", note)
+    view.repaint()
+    for size in (QSize(800, 500), QSize(2400, 400), QSize(500, 500)):
+        raster(view.paint_figure, size, 1)
+    assert loose_ends == [0] * 4
