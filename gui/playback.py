@@ -52,7 +52,7 @@ class Player(QObject):
         result = self._document.frame.result
         states = [state for each in result.panels or [result] if (state := each.detail_as(SteppedState))]
         return max(
-            states, key=lambda run: (run.status == "running", not run.has_ended, run.step), default=None
+            states, key=lambda run: (run.status == "running", run.step, not run.has_ended), default=None
         )
 
     @property

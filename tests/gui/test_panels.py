@@ -91,6 +91,18 @@ def test_play_goes_on_when_only_the_active_panel_has_diverged(user):
     assert [each.note for each in user.window.panels.titles] == ["Diverged", ""]
 
 
+def test_a_finished_solver_stays_finished_beside_a_run_that_diverged_earlier(user):
+    user.begin_with(user.scene.with_svm(solver="smo").at_step(10_000))
+    end = user.result.detail.step
+    wild = user.scene.with_method("widrow_hoff").with_rule(rate=1e6)
+    user.begin_with(side_by_side(user.scene, wild).at_step(end - 1))
+    user.key(">")
+    user.settle()
+    solver, learner = (each.detail for each in user.result.panels)
+    assert learner.status == "diverged" and learner.step + 1 < end
+    assert (user.scene.step, solver.status) == (end, "converged")
+
+
 def test_no_label_of_a_contour_hides_a_point_in_a_small_figure(user, monkeypatch):
     def label(painter, picture, level, points):
         before = len(picture.label_boxes)
