@@ -114,6 +114,7 @@ class Panels(QWidget):
         self._place()
 
     def _place(self) -> None:
+        self.update()  # Qt repaints only what a plane uncovers, and the old borders lie outside that.
         self.legend.setGeometry(0, round(self._area().bottom()), self.width(), self.legend.wanted_height)
         if self._count < 2:
             self.planes[0].setGeometry(self.rect())

@@ -103,6 +103,23 @@ def test_a_finished_solver_stays_finished_beside_a_run_that_diverged_earlier(use
     assert (user.scene.step, solver.status) == (end, "converged")
 
 
+def test_no_old_border_stays_in_the_empty_place_beside_a_third_panel(user):
+    def on_screen():
+        return user.window.screen().grabWindow(user.window.winId()).toImage()
+
+    user.window.resize(1024, 768)
+    user.begin_with(side_by_side(*[user.scene] * 3))
+    area = user.window.panels
+    user.document.adjust(lambda scene: scene.showing("legend", False))
+    user.settle()
+    user.document.adjust(lambda scene: scene.showing("legend"))
+    user.settle()
+    assert area.planes[2].x() == 0
+    shown = on_screen()
+    area.repaint()
+    assert not shown.isNull() and shown == on_screen()
+
+
 def test_no_label_of_a_contour_hides_a_point_in_a_small_figure(user, monkeypatch):
     def label(painter, picture, level, points):
         before = len(picture.label_boxes)
