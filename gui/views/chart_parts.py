@@ -194,6 +194,7 @@ class Legend:
         self._item.setFlag(self._item.GraphicsItemFlag.ItemIgnoresTransformations, False)
         self._view.addItem(self._item)
         self._content: object = None
+        self._value_width = VALUE_WIDTH
 
     def draw(
         self,
@@ -206,10 +207,12 @@ class Legend:
     ) -> QRectF:
         """In as many columns as fit in `width`, and at least one. Returns the rectangle that it fills.
 
-        Each of `values` follows its entry. They may change with every frame, and move nothing.
+        Each of `values` follows its entry. They may change with every frame, so their room never shrinks.
         """
         shown = [(mark, page.notation.text(text)) for mark, text in entries]
-        if (content := (shown, width, VALUE_WIDTH if values else 0, page.theme)) != self._content:
+        for value in values:
+            self._value_width = max(self._value_width, math.ceil(page.cache.text(value, NOTE, True)[2]))
+        if (content := (shown, width, self._value_width if values else 0, page.theme)) != self._content:
             self._fill(*content)
             self._content = content
         self._item.setPos(x, top)

@@ -1,6 +1,12 @@
 """The SVM's stepped solvers in the window."""
 
+from dataclasses import replace
+
 import pytest
+
+from core.glossary import Term
+from core.scene import Scene
+from gui.views.page import Page
 
 from ..user import wait_until
 from .views import open_view, settled
@@ -42,3 +48,20 @@ def test_smo_and_the_descent_are_stepped_and_keep_their_runs(user):
     last = user.result.detail.step
     user.key(".", ",")
     assert user.result.detail.step == user.scene.step == last - 1
+
+
+def test_a_long_value_in_the_legend_does_not_reach_the_next_entry(user, monkeypatch):
+    def text(page, x, baseline, words, *more, **named):
+        ends[words] = usual(page, x, baseline, words, *more, **named)
+        return ends[words]
+
+    ends, usual, data = {}, Page.text, user.scene.data
+    monkeypatch.setattr(Page, "text", text)
+    scene = Scene(replace(data, X=1000 * data.X)).with_svm(solver="smo").at_step(2)
+    panel = open_view(user, "steps", scene)
+    user.key("W")
+    panel.repaint()
+    dual = panel.page.texts[Term.DUAL.entry]
+    (dual_mark, _), (next_mark, _) = panel._legend._item.items[1:]
+    assert len(dual) > 7 and dual_mark.y() == next_mark.y()
+    assert ends[dual] < next_mark.scenePos().x()
