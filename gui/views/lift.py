@@ -15,7 +15,7 @@ from ..guard import guarded
 from ..jobs.latest import is_quick
 from ..widgets import Segments, button
 from .drawn import DrawnView
-from .lift_picture import LiftPicture
+from .lift_picture import LiftPicture, height_label_room
 from .page import MARGIN, Page
 
 MEANINGS: dict[LiftMap, str] = {
@@ -105,7 +105,8 @@ class LiftView(DrawnView):
             return
         if not (self._box and self._box.lift is answer):
             self._box = Box(answer)
-        area = self._draw_caption(page, answer, top).adjusted(30, 20, -12, -14)
+        left = max(height_label_room(page, self._box), 30)
+        area = self._draw_caption(page, answer, top).adjusted(left, 20, -12, -14)
         progress = 1.0 if page.is_figure else self._progress_of(answer.map)
         rise = QEasingCurve(QEasingCurve.Type.InOutCubic).valueForProgress(min(progress / RISEN_AT, 1))
         camera = self._turned or self.document.scene.view.camera

@@ -75,7 +75,7 @@ class LiftPicture:
         def place(along: float, across: float) -> tuple[float, float, float]:
             return (across, along, FLOOR) if axis else (along, across, FLOOR)
 
-        grid = self._ticks(axis, -1, 1)
+        grid = _ticks(self.box, axis, -1, 1)
         ends = np.array([place(at, across) for _, at, _ in grid for across in (-1, 1)]).reshape(-1, 3)
         self._segments(self.eye.pixels(ends), self._thin(self.theme.ink, 0.09))
         start, end, middle, beyond = self.eye.pixels(
@@ -101,7 +101,7 @@ class LiftPicture:
         if foot[1] - top[1] < 60:
             return
         self._segments(np.array([foot, top]), self._thin(self.theme.muted, 0.55))
-        marks = self._ticks(2, 0, 1)
+        marks = _ticks(self.box, 2, 0, 1)
         labelled = thinned(marks, 14 / (foot[1] - top[1]) * (1 - FLOOR))
         for tick in marks:
             x, y = self.eye.pixels(np.array([(u, v, tick.position)]))[0].tolist()
@@ -166,12 +166,6 @@ class LiftPicture:
             page.draw_symbols([Symbol("circle", 2.5, accent)], self.shadows[lit])
             page.texts |= {f"lit {row}": "" for row in self.lift.rows[lit].tolist()}
 
-    def _ticks(self, axis: int, first: float, last: float) -> list[Tick]:
-        """Their positions are coordinates in the box."""
-        origin, unit = float(self.box.origin[axis]), float(self.box.unit[axis])
-        low, high = origin + first * unit, origin + last * unit
-        return ticks(low, high, (high - low) / 6.5, origin, unit)
-
     def _write(self, pixel: Floats, out: Floats, text: str, is_name: bool = False) -> None:
         """A number or the name of an axis: beside the pixel, in the direction `out`, and on the page."""
         page, (size, colour) = self.page, (13, self.theme.ink) if is_name else (11, self.theme.muted)
@@ -214,6 +208,18 @@ class LiftPicture:
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, self.page.is_figure)
         self.painter.fillPath(path, colour)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+def height_label_room(page: Page, box: Box) -> float:
+    """The room that the numbers need to the left of the height axis."""
+    return max(page.cache.text(tick.label, 11, False)[2] for tick in _ticks(box, 2, 0, 1)) + 7
+
+
+def _ticks(box: Box, axis: int, first: float, last: float) -> list[Tick]:
+    """Their positions are coordinates in the box."""
+    origin, unit = float(box.origin[axis]), float(box.unit[axis])
+    low, high = origin + first * unit, origin + last * unit
+    return ticks(low, high, (high - low) / 6.5, origin, unit)
 
 
 def _with_opacity(colour: str, opacity: float) -> str:

@@ -1,8 +1,13 @@
+from dataclasses import replace
+
 from PySide6.QtCore import QPoint
 
 from core.classifiers import Line
 from core.presets import opening_scene
+from core.scene import Scene
 from core.view import Camera
+from gui.views.lift_picture import LiftPicture
+from gui.views.page import text_width
 
 from .views import open_view, pixel, shown
 
@@ -30,6 +35,20 @@ def test_the_lift_rises_turns_and_follows_a_drag(user):
     assert shown(user)["plane"] != before
     user.push("x₁x₂")
     assert user.scene.view.lift_map == "product" and "x₁x₂" in shown(user)["plane"]
+
+
+def test_long_numbers_stay_to_the_left_of_the_height_axis(user, monkeypatch):
+    def write(picture, pixel, out, text, is_name=False):
+        if out.tolist() == [-1, 0]:
+            room.append(pixel[0] - text_width(text, 11))
+
+    room, data = [], opening_scene().data
+    user.window.resize(1024, 768)
+    panel = open_view(user, "lift", Scene(replace(data, X=1000 * data.X + 1e6)).fitted())
+    panel.rising.stop()
+    monkeypatch.setattr(LiftPicture, "_write", write)
+    panel.repaint()
+    assert room and min(room) >= 2
 
 
 def test_a_new_point_is_pointed_at_placed_typed_and_undone(user):
