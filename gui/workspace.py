@@ -53,6 +53,8 @@ class Workspace(QWidget):
         self.splitter = QSplitter(childrenCollapsible=False, handleWidth=7)
         self.splitter.addWidget(panels)
         self.splitter.addWidget(drawer)
+        # With less room they are stacked, so their two widths must not make the window grow.
+        self.splitter.setMinimumWidth(panels.minimumWidth())
         # A lesson shows and hides the column itself, so it is this holder that makes way.
         self._column_holder = QWidget()
         _fill(self._column_holder).addWidget(column)

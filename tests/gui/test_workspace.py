@@ -1,6 +1,6 @@
 """The plane and a view share the window."""
 
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 
 from core.presets import opening_scene
 
@@ -55,3 +55,13 @@ def test_the_view_or_the_plane_takes_the_whole_window(user):
     user.key("W")
     user.command("panel_scores")
     assert user.plane.isVisible() and window.column.isVisible()
+
+
+def test_the_lesson_editor_does_not_push_a_small_window_off_the_screen(user):
+    user.window.resize(1008, 720)
+    user.begin_with(user.scene.with_svm(solver="smo").with_view(panel="steps"))
+    splitter = user.window.workspace.splitter
+    assert splitter.orientation() == Qt.Orientation.Horizontal
+    user.key("Ctrl+Shift+L")
+    user.settle()
+    assert user.window.width() == 1008 and splitter.orientation() == Qt.Orientation.Vertical
