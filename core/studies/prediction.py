@@ -59,9 +59,13 @@ def predict(scene: Scene, result: Result, point: Point) -> Prediction | None:
     if classifier is None:
         return None
     with np.errstate(over="ignore", invalid="ignore"):
-        label = int(classifier.predict(X)[0])
         shown, scores = result.shown_classifier, dict[int, float]()
-        f = float(shown.decision(X)[0]) + threshold if isinstance(shown, BinaryClassifier) else None
+        output = shown.decision(X) if isinstance(shown, BinaryClassifier) else None
+        f = None if output is None else float(output[0]) + threshold
+        if isinstance(classifier, BinaryClassifier) and output is not None:
+            label = classifier.positive if classifier.is_positive(output)[0] else classifier.negative
+        else:
+            label = int(classifier.predict(X)[0])
         if isinstance(classifier, ArgmaxClassifier):
             outputs = (classifier.scores(X)[:, 0] + threshold).tolist()
             scores = dict(zip(classifier.discriminants, outputs, strict=True))
