@@ -80,7 +80,7 @@ class PointerReadout(QWidget):
 
     def _new_text(self) -> str:
         text, frame = self._place_text, self._state.frame
-        if self._state.document.solver.is_stale or max(map(abs, self._place)) > MAX_COORDINATE:
+        if not text or self._state.document.solver.is_stale or max(map(abs, self._place)) > MAX_COORDINATE:
             return text
         answer = predict(frame.scene, frame.result, self._place)
         return (
