@@ -12,11 +12,13 @@ from ..methods import learner_of
 from ..methods.least_squares import QrSummary, QuadraticCost
 from ..methods.stepped import History, RunState, trainer_in
 from ..methods.stepped.problem import Problem
+from ..outlines import Contours, grid_axes
 from ..progress import report
 from ..scene import Scene
 from ..view import Bounds, Cut
 
 LEVELS = 9
+GRID = 61, 61
 SAMPLES = 400
 MOST_SUMMED = 2_000
 MOST_EVALUATED = 20_000
@@ -115,7 +117,7 @@ def traced_landscape(scene: Scene, state: RunState, cut: Cut, bounds: Bounds) ->
         learner_of(scene.method)(Problem(QrSummary(data), state.rule)),
         WeightSpace(state).weights,
     )
-    us, vs = np.linspace(*bounds[:2], 61), np.linspace(*bounds[2:], 61)
+    us, vs = grid_axes(bounds, GRID)
     J = np.empty((len(vs), len(us)))
     with np.errstate(over="ignore", invalid="ignore"):
         for i, j in np.ndindex(J.shape):
@@ -127,20 +129,18 @@ def traced_landscape(scene: Scene, state: RunState, cut: Cut, bounds: Bounds) ->
 
 def _contours(us: Floats, vs: Floats, J: Floats) -> list[tuple[float, Floats]]:
     """Wherever J has not overflowed."""
-    from contourpy import contour_generator
-
     if not len(finite := J[np.isfinite(J)]):
         return []
     levels = finite.min() + np.ptp(finite) * (np.arange(LEVELS, 0, -1) / (LEVELS + 1)) ** 2
-    tracer = contour_generator(us, vs, J, line_type="Separate")
-    return [(level, np.asarray(curve)) for level in levels.tolist() for curve in tracer.lines(level)]
+    tracer = Contours(us, vs, J)
+    return [(level, curve) for level in levels.tolist() for curve in tracer.curves(level)]
 
 
 def perceptron_landscape(scene: Scene, state: RunState, cut: Cut, bounds: Bounds) -> Landscape:
     """Each point is right on one side of a line in weight space, and beyond it costs in proportion."""
     slopes, offsets, fixed = _constraints(scene, state, cut)
     stride = 1 + (len(offsets) - 1) // MOST_SUMMED
-    us, vs = np.linspace(*bounds[:2], 61), np.linspace(*bounds[2:], 61)
+    us, vs = grid_axes(bounds, GRID)
     some, their = slopes[::stride], offsets[::stride]
     across = np.outer(us, some[:, 0]) + their
     J = np.array([np.maximum(-(across + v * some[:, 1]), 0).sum(axis=1) for v in vs])
