@@ -16,6 +16,11 @@ def checked_step(step: int) -> int:
     return step
 
 
+def epoch_length(point_count: int, is_online: bool) -> int:
+    """In steps: one for each point, or a single step that takes them all."""
+    return max(point_count, 1) if is_online else 1
+
+
 class SteppedRun:
     """A small frozen value that is the value of a setting."""
 
@@ -62,7 +67,7 @@ class Stepping:
 
     def steps_per_epoch(self, data: Dataset) -> int:
         count = sum(data.counts[label] for label in self.pair) if self.pair else len(data)
-        return max(count, 1) if self.points else 1
+        return epoch_length(count, is_online=self.points > 0)
 
 
 class SteppedState:

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from ...dataset import Dataset
 from ...notation import by_error
 from ...settings import Choice, Number, Setting, Settings, Switch, declare
+from ..runs import epoch_length
 from .order import checked_order, order_text, parsed_order
 
 WIDROW_HOFF = "widrow_hoff"
@@ -205,7 +206,7 @@ class Rule(Settings):
         return rule.automatic() if self.schedule == "annealed" else rule
 
     def steps_per_epoch(self, data: Dataset) -> int:
-        return max(len(data), 1) if self.mode == "online" else 1
+        return epoch_length(len(data), is_online=self.mode == "online")
 
     @property
     def is_widrow_hoff(self) -> bool:
