@@ -76,11 +76,10 @@ class RowPattern:
 
     def has_names_for_numbers(self, cells: Sequence[Cell]) -> bool:
         """Such as `x,y,c`, which is a header even if a class is called c."""
-        names = [
-            text_of(cell) for at, cell in enumerate(cells) if at in self.numeric and not is_missing(cell)
-        ]
-        is_all_words = self.count_numbers_and_words(cells) == (0, len(self.numeric))
-        return is_all_words and len(set(names)) == len(names) > 1 and all(name[0].isalpha() for name in names)
+        if self.count_numbers_and_words(cells) != (0, len(self.numeric)):
+            return False
+        names = {text_of(cells[at]) for at in self.numeric}
+        return len(names) == len(self.numeric) > 1 and all(name[0].isalpha() for name in names)
 
     def is_class(self, text: str) -> bool:
         return any(self._recurs(column, text) for column in self.classes)
