@@ -17,7 +17,7 @@ from core.view import MAX_ASPECT_RATIO, Bounds
 from ..drawing.rich_text import UserFormulas
 from ..drawing.strokes import pen
 from ..drawing.symbols import draw_mark
-from ..drawing.ticks import Tick, thinned
+from ..drawing.ticks import Tick, without_overlaps
 from ..drawing.tiles import tiles
 from ..drawing.viewport import Viewport, around
 from ..theme import Theme
@@ -154,7 +154,7 @@ class Frame:
 
     def _ticks(self, viewport: Viewport, axis: int) -> list[Tick]:
         found = grid_ticks(viewport, self._theme.scale, axis)
-        return thinned(found, (0 if axis else self._widest(found)) + 0.6 * self._em)
+        return without_overlaps(found, (0 if axis else self._widest(found)) + 0.6 * self._em)
 
     def _widest(self, ticks: list[Tick]) -> float:
         return max((self._width(tick.label) for tick in ticks), default=0)

@@ -35,7 +35,7 @@ def label_stride(room: float, pitch: float) -> int:
     return max(math.ceil(room / pitch), 1)
 
 
-def thinned(ticks: Sequence[Tick], room: float) -> list[Tick]:
+def without_overlaps(ticks: Sequence[Tick], room: float) -> list[Tick]:
     """Those whose labels do not touch. They are counted from zero, so a pan keeps the same ones."""
     pitch = min((abs(b.position - a.position) for a, b in pairwise(ticks)), default=room)
     stride = label_stride(room, pitch)

@@ -14,7 +14,7 @@ from core.studies.perspective import FLOOR, Box, Perspective, on_floor
 from ..drawing.picture import marker_radius
 from ..drawing.strokes import draw_dashed, pen, polygon
 from ..drawing.symbols import Symbol, class_symbol
-from ..drawing.ticks import Tick, thinned, ticks
+from ..drawing.ticks import Tick, ticks, without_overlaps
 from ..theme import faded
 from .page import Page, text_width
 
@@ -88,7 +88,9 @@ class LiftPicture:
         widest = max(text_width(tick.label, 11) for tick in grid)
         # Two labels must be apart either across or down, also at the far end, where the ticks are closer.
         room = 1.2 / max(abs(out[1]) / (widest + 3), abs(out[0]) / 11, 1e-9)
-        for _, at, text in thinned([tick for tick in grid if abs(tick.position) < 0.9], 2 * room / length):
+        for _, at, text in without_overlaps(
+            [tick for tick in grid if abs(tick.position) < 0.9], 2 * room / length
+        ):
             self._write(self.eye.pixels(np.array([place(at, near)]))[0] + 6 * out, out, text)
         name = self.page.cache.shortened(self.data.axis_names[axis], 110)
         reach = 10 + abs(out[0]) * widest + abs(out[1]) * 12
@@ -102,7 +104,7 @@ class LiftPicture:
             return
         self._segments(np.array([foot, top]), self._thin(self.theme.muted, 0.55))
         marks = _ticks(self.box, 2, 0, 1)
-        labelled = thinned(marks, 14 / (foot[1] - top[1]) * (1 - FLOOR))
+        labelled = without_overlaps(marks, 14 / (foot[1] - top[1]) * (1 - FLOOR))
         for tick in marks:
             x, y = self.eye.pixels(np.array([(u, v, tick.position)]))[0].tolist()
             self._segments(np.array([(x - 3, y), (x, y)]), self._thin(self.theme.muted, 0.8))

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from ...drawing.picture import Picture
 from ...drawing.strokes import pen
-from ...drawing.ticks import Tick, thinned, ticks
+from ...drawing.ticks import Tick, ticks, without_overlaps
 from ...drawing.viewport import Viewport
 from ...theme import Theme, faded
 
@@ -47,7 +47,7 @@ def draw_scales(painter: QPainter, picture: Picture) -> None:
     metrics = QFontMetricsF(painter.font())
     numbers = picture.cache.call(grid_ticks, picture.viewport, theme.scale, 0)
     widths = {tick.label: metrics.horizontalAdvance(tick.label) for tick in numbers}
-    for _, at, text in thinned(numbers, max(widths.values(), default=0) + 2 * gap):
+    for _, at, text in without_overlaps(numbers, max(widths.values(), default=0) + 2 * gap):
         half = widths[text] / 2
         if 3 * gap < at - half and at + half < name_starts - gap:
             painter.drawText(QPointF(at - half, height - gap), text)

@@ -17,7 +17,7 @@ from ...drawing.symbols import Mark, class_symbol, draw_mark, is_on_pixels
 from ...theme import Theme, faded
 
 TYPE_SIZE = 12
-"""Also of all the text around a figure's plane. A figure's size of type in points is given to this."""
+"""Of the legend and of all text around a figure's plane. An export's font size applies to this text."""
 Name = str | tuple[markup.Paragraph, ...]
 """Literal text, or a line of markup."""
 Entry = tuple[Mark, Name]
