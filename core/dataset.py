@@ -80,7 +80,8 @@ class Dataset:
     @cached_property
     def counts(self) -> tuple[int, ...]:
         """How many points each class has."""
-        return tuple(int(np.count_nonzero(self.y == label)) for label in range(len(self.class_names)))
+        others = [int(np.count_nonzero(self.y == label)) for label in range(1, len(self.class_names))]
+        return len(self) - sum(others), *others
 
     @cached_property
     def usual_gamma(self) -> float:

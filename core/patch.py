@@ -36,13 +36,13 @@ class Patch:
             return replace(new, X=data.X, y=data.y, origin=data.origin)
         return replace(
             new,
-            X=_overwritten(data.X, self.rows, new.X),
-            y=_overwritten(data.y, self.rows, new.y),
-            origin=_overwritten(data.origin, self.rows, new.origin),
+            X=overwritten(data.X, self.rows, new.X),
+            y=overwritten(data.y, self.rows, new.y),
+            origin=overwritten(data.origin, self.rows, new.origin),
         )
 
 
-def _overwritten(array: NDArray[Item], rows: Indices, values: NDArray[Item]) -> NDArray[Item]:
+def overwritten(array: NDArray[Item], rows: Indices, values: NDArray[Item]) -> NDArray[Item]:
     if len(rows):
         array = array.copy()
         array[rows] = values
@@ -64,13 +64,23 @@ def difference(old: Dataset, new: Dataset) -> Patch:
     )
 
 
-def _differs(a: Dataset, b: Dataset) -> Mask:
+def moved_rows(old: Dataset, new: Dataset) -> Indices | None:
+    """The rows with other coordinates, if `new` has the very same classes, origins and names as `old`."""
+    is_same = (getattr(old, name) is getattr(new, name) for name in old.__dataclass_fields__ if name != "X")
+    return _is_moved(old, new).nonzero()[0] if all(is_same) else None
+
+
+def _is_moved(a: Dataset, b: Dataset) -> Mask:
     # Two adjacent booleans read as one 16-bit number: far quicker than any(axis=1).
-    moved = (a.X.ravel() != b.X.ravel()).view(np.uint16).astype(bool)
+    return (a.X.ravel() != b.X.ravel()).view(np.uint16).astype(bool)
+
+
+def _differs(a: Dataset, b: Dataset) -> Mask:
+    moved = _is_moved(a, b)
     for first, second in ((a.y, b.y), (a.origin, b.origin)):
         if first is not second:
             moved |= first != second
-    return np.asarray(moved)
+    return moved
 
 
 def _leading_false(mask: Mask) -> int:

@@ -6,7 +6,7 @@ import operator
 import pickle
 import struct
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import SimpleNamespace
 from typing import Any
 
@@ -14,9 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.analysis import Analyser
+from core.arrays import Floats, Indices
 from core.dataset import Dataset
 from core.methods.stepped import Change
-from core.patch import difference
+from core.patch import Patch, difference, moved_rows, overwritten
 from core.scene import Scene
 from core.table import DataTable
 
@@ -80,7 +81,7 @@ class Sender:
         self._shared: dict[int, object] = {}
 
     def request(self, job: Callable[..., Any], scene: Scene, arguments: tuple[Any, ...]) -> bytes:
-        patch = None if scene.data is self._data else difference(self._data, scene.data)
+        patch = self._patch_to(scene.data)
         settings = {name: value for name, value in vars(scene).items() if name != "data"}
         parts = (job, *settings.values(), *arguments)
         # During a drag, nothing but the points is new.
@@ -88,6 +89,13 @@ class Sender:
         call = None if is_same_call else self._pickled((job, settings, arguments))
         self._data, self._parts = scene.data, parts
         return framed((patch, call))
+
+    def _patch_to(self, data: Dataset) -> Patch | tuple[Indices, Floats] | None:
+        if data is self._data:
+            return None
+        # A drag sends two small arrays, where a patch has two datasets.
+        rows = moved_rows(self._data, data)
+        return difference(self._data, data) if rows is None else (rows, data.X[rows])
 
     def _pickled(self, call: object) -> tuple[dict[int, object], bytes]:
         body = io.BytesIO()
@@ -106,7 +114,10 @@ class Receiver:
 
     def call(self, request: Any) -> Callable[[], Any]:
         patch, call = request
-        self._data = patch.apply(self._data) if patch else self._data
+        if isinstance(patch, Patch):
+            self._data = patch.apply(self._data)
+        elif patch:
+            self._data = replace(self._data, X=overwritten(self._data.X, *patch))
         if call:
             values, body = call
             self._call = None

@@ -5,7 +5,9 @@ import pickle
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from importlib import import_module
+from operator import attrgetter
 from pkgutil import walk_packages
 from types import SimpleNamespace
 
@@ -185,6 +187,25 @@ def test_the_worker_keeps_its_warm_start_when_the_settings_change(monkeypatch):
         request = sender.request(job, clouds(4).with_svm(C=C), ())
         history = receiver.call(pickle.loads(request[wire.LENGTH.size :]))()
     assert history == (1, 2, 3)
+
+
+def test_the_worker_has_the_same_points_after_any_edits():
+    sender, receiver, scene = wire.Sender(), wire.Receiver(), clouds(40)
+    edits = [
+        lambda data: data,
+        lambda data: data.moved([3], [(1, 2)]),
+        lambda data: data.moved([3, 7], [(1, 3), (4, 5)]),
+        lambda data: data.moved([3], [(1, 3)]),
+        lambda data: replace(data.moved([3], [(0, 0)]), positive=0),
+        lambda data: data.moved([3], [(0, 1)]).with_class_name(0, "Cats"),
+        lambda data: data.relabelled([3], 1 - data.y[3]).moved([5], [(9, 9)]),
+        lambda data: data.removed([0]),
+        lambda data: replace(data, X=data.X + 1),
+    ]
+    for edit in edits:
+        scene = scene.with_data(edit(scene.data))
+        request = sender.request(attrgetter("data"), scene, ())
+        assert receiver.call(pickle.loads(request[wire.LENGTH.size :]))() == scene.data
 
 
 def test_any_array_reaches_the_worker_as_it_was():
