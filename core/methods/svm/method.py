@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Floats, Indices, Mask
+from ...arrays import Floats, Indices, Mask, signs_of
 from ...classifiers import FIT_ERROR, BinaryClassifier, Line, Voting, winners
 from ...dataset import Dataset
 from ...notation import Verbatim, by_margin, naming, phrase
@@ -21,13 +21,13 @@ from .approximate import approximation, largest_certified
 from .fit import SvmFit
 from .kernels import MAX_KERNEL_POINTS
 from .over_c import is_positive_over_c
-from .problem import Margin, NotCertified, NotSeparable
+from .problem import Margin, NotCertified, NotSeparable, Problem
 from .problem import penalty as penalty
 from .run import SOLVER_NAMES
 from .run_state import SvmRunState
 from .scikit import scikit_model
 from .settings import SvmSettings
-from .train import fit_svm
+from .train import fit_problem
 
 Pair = tuple[int, int]
 """The class that is −1, then the class that is +1."""
@@ -88,9 +88,12 @@ def points_of(data: Dataset, pair: Pair) -> Dataset:
 
 
 def fit_pair(data: Dataset, settings: SvmSettings, pair: Pair, start: SvmFit | None = None) -> SvmFit:
-    two = points_of(data, pair)
-    y = 2 * (two.y == pair[1]).view(np.int8) - 1
-    return fit_svm(two.X, y, start=start, **fit_arguments(data, settings, pair))
+    if not (data.counts[pair[0]] and data.counts[pair[1]]):
+        raise ValueError("The SVM needs points of both classes.")
+    two, weights = points_of(data, pair), class_weights(settings.used_class_weight, data)
+    signs = signs_of(two.y == pair[1])
+    problem = Problem(signs, settings.margin, settings.C, (weights[pair[0]], weights[pair[1]]))
+    return fit_problem(problem, two.X, settings.kernel, start, settings.standardise and Scaling.of(data.X))
 
 
 class OptimumCache:

@@ -44,14 +44,21 @@ def fit_svm(
         raise ValueError(f"kernel must be None or a Kernel, such as Rbf(1), not {kernel!r}.")
     if not isinstance(start, SvmFit | None):
         raise ValueError(f"start must be None or an earlier fit, not a {type(start).__name__}.")
-    if kernel and len(X) > MAX_KERNEL_POINTS:
-        raise ValueError(f"A kernel takes at most {MAX_KERNEL_POINTS:,} points, and there are {len(X):,}.")
     if not isinstance(standardise, bool | np.bool_ | Scaling):
         raise ValueError(f"standardise must be True or False, not {standardise!r}.")
     signs = as_signs(y, len(X))
     labels = _labels(y, signs)
     weights = _weights(class_weight, labels, signs)
     problem = Problem(signs, margin, as_positive(C, "C"), (1.0, 1.0) if margin == "hard" else weights, labels)
+    return fit_problem(problem, X, kernel, start, standardise)
+
+
+def fit_problem(
+    problem: Problem, X: Floats, kernel: Kernel | None, start: SvmFit | None, standardise: bool | Scaling
+) -> SvmFit:
+    """`fit_svm` for points and settings that have been checked, as those of a scene have."""
+    if kernel and len(X) > MAX_KERNEL_POINTS:
+        raise ValueError(f"A kernel takes at most {MAX_KERNEL_POINTS:,} points, and there are {len(X):,}.")
     if not standardise:
         return _solve(problem, X, kernel, None if start and start.scaling else start)
     scaling = standardise if isinstance(standardise, Scaling) else Scaling.of(X)
