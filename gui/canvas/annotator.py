@@ -139,9 +139,9 @@ class Annotator(QObject):
             painter.drawRoundedRect(box, 4, 4)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
             return not self._has_gesture() and self._press_key(event)
-        if event.type() == QEvent.Type.MouseButtonDblClick and isinstance(event, QMouseEvent):
+        if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonDblClick:
             index = self.index_at(np.array([event.position().x(), event.position().y()]))
             if index is not None and isinstance(self._document.scene.annotations[index], Label | PointLabel):
                 self.edit(index)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import shiboken6
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
 
 from core.arrays import Floats
 
@@ -22,7 +22,8 @@ LONG_CURVE = 60
 
 def pen(colour: str | QColor, width: float, dashes: tuple[float, ...] = ()) -> QPen:
     """`dashes` are in pen widths. Round caps would cost eight times as much."""
-    result = QPen(QColor(colour), width)
+    result = QPen(QColor(colour))
+    result.setWidthF(width)
     result.setCapStyle(Qt.PenCapStyle.FlatCap)
     if dashes:
         result.setDashPattern(list(dashes))
@@ -73,7 +74,7 @@ def fill_rings(painter: QPainter, viewport: Viewport, rings: Iterable[Floats], c
     for ring in rings:
         path.addPolygon(polygon(viewport.pixels(ring)))
         path.closeSubpath()
-    painter.fillPath(path, colour)
+    painter.fillPath(path, QBrush(colour))
 
 
 def draw_segments(painter: QPainter, viewport: Viewport, starts: Floats, ends: Floats, stroke: QPen) -> None:

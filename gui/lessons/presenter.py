@@ -116,7 +116,7 @@ class Presenter(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         # Esc arrives here only if it meant nothing to the control in focus, such as cancelling a drag.
-        if event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
             if event.key() == Qt.Key.Key_Escape and self.has_spotlight:
                 self.toggle_spotlight()
             elif event.key() == Qt.Key.Key_Escape and not self._workspace.whole:
@@ -124,10 +124,10 @@ class Presenter(QObject):
             elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.is_presenting:
                 # A number has been entered, and the next key is meant for the slide.
                 self._plane.setFocus()
-        elif event.type() == QEvent.Type.Resize and self.is_presenting:
+        elif self.is_presenting and event.type() == QEvent.Type.Resize:
             self._fit_screen()
             self.black_screen.resize(self._window.size())
-        elif event.type() == QEvent.Type.WindowStateChange and self.is_presenting:
+        elif self.is_presenting and event.type() == QEvent.Type.WindowStateChange:
             self._settle.start()
         return False
 

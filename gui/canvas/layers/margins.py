@@ -95,7 +95,7 @@ def draw_violator_rings(painter: QPainter, picture: Picture) -> None:
     is_l1 = picture.scene.svm.margin == "l1"
     name = Term.BOUND.shown_as(bound) if is_l1 else Term.SUPPORT.shown_as("Support vector, ξ > 0")
     # On the way to the optimum, a point may violate the margin while its α is still 0.
-    indices = np.flatnonzero(~margins.is_free & (margins.alpha is None or margins.alpha > 0))
+    indices = (~margins.is_free & (margins.alpha is None or margins.alpha > 0)).nonzero()[0]
     if len(indices) > MANY_POINTS or picture.radius < 3:
         colour = theme.wash(theme.ink, 0.42).name()
         ring = Symbol("circle", (1.25 * picture.radius + 1) * theme.scale, None, colour, theme.width(0.9))
@@ -107,7 +107,7 @@ def draw_violator_rings(painter: QPainter, picture: Picture) -> None:
 def draw_margin_rings(painter: QPainter, picture: Picture) -> None:
     if margins := picture.result.margins:
         theme = picture.theme
-        indices = np.flatnonzero(margins.is_free)
+        indices = margins.is_free.nonzero()[0]
         # Ties can put hundreds of points on a margin, and bold rings would hide them.
         size, width = (1.6, 0.8) if len(indices) > 2 * MANY_POINTS else (1.95, 1.8)
         ring = Symbol(
