@@ -72,7 +72,7 @@ def moved_rows(old: Dataset, new: Dataset) -> Indices | None:
 
 def _is_moved(a: Dataset, b: Dataset) -> Mask:
     # Two adjacent booleans read as one 16-bit number: far quicker than any(axis=1).
-    return (a.X.ravel() != b.X.ravel()).view(np.uint16).astype(bool)
+    return np.asarray((a.X.ravel() != b.X.ravel()).view(np.uint16), bool)
 
 
 def _differs(a: Dataset, b: Dataset) -> Mask:

@@ -1,5 +1,6 @@
 """The equalities w·φ(xᵢ) + b + ridge·αᵢyᵢ = yᵢ for the free points, with w = Σαᵢyᵢφ(xᵢ) and Σαy = 0."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -115,6 +116,45 @@ class SpanSystem:
         if not unbounded:
             self.w[:] = self.basis @ self.small.w
         return step, unbounded
+
+
+class LineSystem:
+    """A short cut for a line with two or three free points, solved as one would by hand."""
+
+    def __init__(self, system: FeatureSystem) -> None:
+        self.system = system
+
+    def step(self, alpha_y: Floats, free: Mask) -> tuple[Floats, bool]:
+        if all(free.tolist()) and (solution := self._solved()):
+            self.system.w[:], solved = solution
+            return solved - alpha_y, False
+        return self.system.step(alpha_y, free)
+
+    def _solved(self) -> tuple[tuple[float, float], Floats] | None:
+        """w and αy, or None if they would lose digits."""
+        system = self.system
+        (x0, z0), *points = system.features.T.tolist()
+        y0, *labels = system.y.tolist()
+        (h1, h2), (scale1, scale2) = system.held_w.tolist(), system.scale.tolist()
+        # Measuring from the first point takes b and its αy out: w·dᵢ = yᵢ − y₀ and w = h + Σαᵢyᵢdᵢ.
+        h1, h2 = h1 - system.excess * x0, h2 - system.excess * z0
+        (d1, d2), rise = (points[0][0] - x0, points[0][1] - z0), labels[0] - y0
+        if len(points) == 2:
+            (e1, e2), other = (points[1][0] - x0, points[1][1] - z0), labels[1] - y0
+        else:
+            # Across the two points, w is what the others make it.
+            e1, e2, other = -d2, d1, d1 * h2 - d2 * h1
+        determinant = d1 * e2 - d2 * e1
+        if not abs(determinant) > 1e-3 * max(scale1, scale2) ** 2:
+            return None
+        w1, w2 = (rise * e2 - other * d2) / determinant, (other * d1 - rise * e1) / determinant
+        # A part of w that may be exactly 0 is left to the decomposition, which rounds it to 0.
+        noise = system.total * max(system.rounding_error.tolist())
+        if not min(abs(w1), abs(w2), abs(w2 * d1 - w1 * d2) / math.hypot(d1, d2)) > 1e3 * noise:
+            return None
+        r1, r2 = w1 - h1, w2 - h2
+        others = [(r1 * e2 - r2 * e1) / determinant, (r2 * d1 - r1 * d2) / determinant][: len(points)]
+        return (w1, w2), np.array([-system.excess - sum(others), *others])
 
 
 class RidgeSystem:
