@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QToolButton
 
 from core.methods.own_line import OWN_LINE
@@ -13,10 +14,14 @@ from core.scene import Scene
 
 from .appearance import appearance
 from .document import Document
+from .guard import guarded
 from .views import VIEWS
 from .views.base import Tab, ViewSpec
 from .views.drawer import offered_tabs, open_spec, toggle_view
 from .widgets import FixedLabelBox, button, describe, label
+
+NARROW = 800
+"""Below this width the sentence gets a third line, because the tabs leave it little room."""
 
 
 def _stable_rate(scene: Scene) -> Scene:
@@ -33,6 +38,7 @@ REMEDIES: dict[Remedy, tuple[str, Callable[[Scene], Scene] | None]] = {
 }
 
 
+@guarded
 class StatusBar(QFrame):
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -71,9 +77,15 @@ class StatusBar(QFrame):
     def set_tabs_visible(self, visible: bool) -> None:
         self._shows_tabs = visible
         self._show_tabs()
+        self._restyle()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._restyle()
 
     def _restyle(self) -> None:
-        self.setFixedHeight(round(36 * appearance().theme.scale))
+        scale = appearance().theme.scale
+        is_narrow = self._shows_tabs and self.width() < NARROW * scale
+        self.setFixedHeight(round((52 if is_narrow else 36) * scale))
 
     def _show_result(self) -> None:
         result, is_stale = self._document.frame.result, self._document.solver.is_stale

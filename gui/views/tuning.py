@@ -136,9 +136,10 @@ class TuningView(DrawnView):
             if done[across, up]:
                 text = "–" if math.isnan(mean) else format(100 * mean, form)
                 ink, (x, y) = theme.paper if strength > 0.62 else theme.ink, tile.center().toTuple()
-                page.text(x, y + 4, text, size, ink, cell == best, "centre", f"cell {across} {up}")
+                if height >= size:  # In a lower row the numbers would overlap. The tooltip has them too.
+                    page.text(x, y + 4, text, size, ink, cell == best, "centre", f"cell {across} {up}")
                 if cell == best:
-                    inset = min(width / 7, 6)
+                    inset = min(width / 7, height / 2, 6)
                     draw_symbol(
                         page.painter, Symbol("star", 2.6, ink), tile.right() - inset, tile.top() + inset
                     )
@@ -148,7 +149,7 @@ class TuningView(DrawnView):
         for across, C in list(enumerate(answer.C))[::stride]:
             x = box.left() + (across + 0.5) * width
             page.text(x, box.bottom() + 14, brief(C), TICK_SIZE, theme.muted, align="centre")
-        for up, gamma in enumerate(answer.gamma):
+        for up, gamma in list(enumerate(answer.gamma))[:: label_stride(TICK_SIZE, max(height, 1))]:
             y = box.bottom() - (up + 0.5) * height + 4
             page.text(box.left() - 5, y, brief(gamma), TICK_SIZE, theme.muted, align="right")
         page.text(box.center().x(), box.bottom() + 30, "C", NOTE, bold=True, align="centre")

@@ -8,6 +8,7 @@ from PySide6.QtGui import QScreen
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from core import Rbf
 from core.classifiers import Line
 from core.dataset import Dataset
 from core.methods import METHODS
@@ -24,7 +25,7 @@ from gui.theme import LIGHT
 
 from .files.dialogs import dialog, drop, press
 from .user import wait_until
-from .views.views import clouds, settled
+from .views.views import clouds, settled, shown
 
 
 def eight_long_names():
@@ -141,3 +142,11 @@ def test_no_method_has_settings_wider_than_the_column(user):
     for method in METHODS:
         user.begin_with(user.scene.with_method(method))
         assert column.widget().minimumSizeHint().width() <= column.viewport().width(), method
+
+
+def test_a_narrow_window_shows_the_whole_sentence_and_a_low_map_has_no_numbers(user):
+    user.window.resize(680, 490)
+    user.begin_with(Scene(clouds(40).data, kernel=Rbf(0.2)).with_view(panel="tuning").fitted())
+    texts, sentence = shown(user), user.window.status.sentence
+    assert sentence.heightForWidth(sentence.width()) <= sentence.height()
+    assert "best" in texts and not any(key.startswith("cell") for key in texts)
