@@ -30,6 +30,9 @@ class WorkerState:
     """An object that is sent once and then stays in the worker, with whatever it has cached there."""
 
 
+_SENT_ONCE = Change, DataTable, Analyser, WorkerState
+
+
 class Ready:
     """The worker has started. Until then, silence does not mean that a job hangs."""
 
@@ -133,9 +136,7 @@ class _Pickler(pickle.Pickler):
         self.shared: dict[int, object] = {}
 
     def persistent_id(self, value: object) -> int | None:
-        if isinstance(value, Change | DataTable | Analyser | WorkerState) or (
-            type(value) is Dataset and len(value)
-        ):
+        if isinstance(value, _SENT_ONCE) or (type(value) is Dataset and len(value)):
             self.shared[id(value)] = value
             return id(value)
         return None
