@@ -22,7 +22,10 @@ _ID_NAME = re.compile(
     r"|(sample|serial|case|subject|patient|student|record|participant|customer|roll)"
     r"([\W_]*(number|num|no\.?|nr\.?|#))?)"
 )
-_COUNTER_NAME = re.compile(r"(?i:[inkp]|n[°º]|num|number|nummer|n[uú]m[eé]ro|point|item|person|name|example)")
+_COUNTER_NAME = re.compile(
+    r"(?i:[ijnkp]|n[°º]|num|number|nummer|n[uú]m[eé]ro|point|item|person|name|example"
+    r"|pattern|instance|observation)"
+)
 """Names that mean a row number only if the column counts up."""
 _NO_NAME = re.compile(r"Column \d+|V?\d+|X")
 _FIRST_COLUMN_NAMES = ("Column 0", "V1", "0")
@@ -58,6 +61,8 @@ class ColumnProfile:
     is_boolean: bool
     has_units: bool
     """Most cells are numbers with a unit, a percent sign or a currency sign."""
+    names_coordinates: bool
+    """Its cells are all different, and two of them are such as x1 and x2."""
 
     @classmethod
     def of(cls, name: str, cells: Sequence[Cell]) -> "ColumnProfile":
@@ -75,7 +80,11 @@ class ColumnProfile:
         is_boolean = bool(distinct) and None not in map(truth_value, distinct)
         numeric = is_numeric(cells)
         has_units = not numeric and 2 * sum(map(bool, map(_WITH_UNIT.fullmatch, classes))) > len(classes)
-        traits = whole, counts_up, has_long_codes, is_split, is_boolean, has_units
+        names_coordinates = (
+            len(distinct) == len(classes) <= 4
+            and sum(map(bool, map(_COORDINATE_NAME.fullmatch, distinct))) >= 2
+        )
+        traits = whole, counts_up, has_long_codes, is_split, is_boolean, has_units, names_coordinates
         return cls(name, numeric, len(classes), len(distinct), *traits)
 
     @property
@@ -116,6 +125,19 @@ def guess_columns(profiles: Sequence[ColumnProfile], chosen: Choice = (None, Non
     return guess
 
 
+def wrong_layout(profiles: Sequence[ColumnProfile]) -> str:
+    """A sentence if a row is not one point, and any label would be a wrong guess. Otherwise empty."""
+    if profiles and profiles[0].names_coordinates:
+        return "Each column seems to be a point, as the rows are named like coordinates. Transpose the table."
+    names = Counter(profile.name for profile in profiles if profile.present)
+    if len(names) == 2 and min(names.values()) > 1 and all(each.numeric for each in profiles if each.present):
+        return (
+            "The same two column names repeat, so the classes seem to stand side by side. "
+            "Put them below one another with a column of labels, or each in a file of its own."
+        )
+    return ""
+
+
 def features_among(profiles: Sequence[ColumnProfile]) -> tuple[int, ...]:
     """The columns of numbers that measure something. A few with three values at most are taken for codes."""
     free = [at for at, profile in enumerate(profiles) if not (profile.is_identifier or profile.is_split)]
@@ -125,14 +147,18 @@ def features_among(profiles: Sequence[ColumnProfile]) -> tuple[int, ...]:
 
 def _guess_among(profiles: Sequence[ColumnProfile], free: Sequence[int], chosen: Choice) -> Choice:
     x, y, label = chosen
-    if label is None:
+    if label is None and not wrong_layout(profiles):
         label = _guess_label(profiles, free, coordinates_needed=[x, y].count(None))
+
+    numeric = [column for column in free if profiles[column].numeric and column != label]
+    named = [column for column in numeric if _COORDINATE_NAME.fullmatch(profiles[column].name)]
+    has_named_pair = len(named) >= 2
 
     def penalties(column: int) -> tuple[bool, ...]:
         profile = profiles[column]
-        return profile.is_identifier, profile.distinct == 1, profile.distinct <= 2 and profile.present > 10
+        is_counter = profile.is_identifier or (has_named_pair and profile.counts_up and column not in named)
+        return is_counter, profile.distinct == 1, profile.distinct <= 2 and profile.present > 10
 
-    numeric = [column for column in free if profiles[column].numeric and column != label]
     best = iter(sorted(sorted(numeric, key=penalties)[: [x, y].count(None)]))
     return next(best, None) if x is None else x, next(best, None) if y is None else y, label
 

@@ -10,6 +10,7 @@ from .cells import Cell, Row, any_number, is_blank, is_comment, is_missing, is_n
 from .guessing import LABEL_NAMES
 
 _FIGURES = re.compile(r"[+-]?\d[\d.,+-]*")
+_HASH_NAME = re.compile(r"#\w+")
 _IN_BRACKETS = re.compile(r"[(\[].*[)\]]")
 _PROSE = re.compile(
     r"(?i:^(and|or|but|the|is|are|was|were|of|by|in|from|for|with|this|these)( |$))"  # a word of a sentence
@@ -31,8 +32,11 @@ class RowPattern:
 
     @classmethod
     def of(cls, rows: Sequence[list[Cell]]) -> "RowPattern":
-        rows = [cells for cells in rows if not is_comment(cells)] or rows
-        rows = [cells for cells in rows if any(any_number(cell) is not None for cell in cells)] or rows
+        numbered = [cells for cells in rows if any(any_number(cell) is not None for cell in cells)]
+        # If every row with a number starts as a comment does, they start with names such as #12.
+        named = [cells for cells in numbered if _HASH_NAME.fullmatch(text_of(cells[0]))]
+        plain = [cells for cells in numbered if not is_comment(cells)]
+        rows = plain or named or [cells for cells in rows if not is_comment(cells)] or numbered or rows
         # Of two lengths that are as common, the later: titles come first.
         widths = Counter(len(cells) for cells in reversed(rows))
         width = max(widths, key=lambda width: widths[width] * min(width, 3), default=0)

@@ -18,7 +18,7 @@ from ..atomic import FilePath
 from .cells import any_number, class_names_of, is_missing, listed, name_of, quoted, spelled_as, text_of
 from .columns import MARK_NAMES, Body
 from .grid import GridBody
-from .guessing import Choice, ColumnProfile, features_among, guess_columns
+from .guessing import Choice, ColumnProfile, features_among, guess_columns, wrong_layout
 from .limits import MAX_KEPT_CELLS, check_labels
 
 Column = int | str
@@ -237,6 +237,8 @@ class Table:
         x, y, label = (None if column is None else self.index(column) for column in given)
         if label is None and self.label not in (x, y):
             label = self.label
+        if label is None and (cause := wrong_layout(self._profiles)):
+            raise ValueError(cause)
         x, y, label = guess_columns(self._profiles, (x, y, label))
         if x is None or y is None:
             raise ValueError(

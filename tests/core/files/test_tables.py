@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from sklearn.datasets import dump_svmlight_file, load_iris
 
-from core import Dataset, read_points
+from core import Dataset, fit_svm, read_points
 from core.files.tables import Format, csv_text, open_table, open_text
 from tests.cases import DATA
 
@@ -323,3 +323,34 @@ def test_a_column_may_have_the_name_of_a_class(read):
     for damaged in ("1cm,2cm,c\n", "oops,2,c\n", "lost,lost,c\n"):
         with pytest.raises(ValueError, match="Line 1"):
             read(damaged + rows * 3)
+
+
+@pytest.mark.parametrize("names", [("-", "+"), ("−", "+"), ("-ve", "+ve")])
+def test_the_class_with_a_plus_is_positive(names, read):
+    points = read("x,y,label\n1,2,{1}\n2,3,{1}\n3,1,{0}\n4,2,{0}".format(*names))
+    assert points.dataset().signs().tolist() == [1, 1, -1, -1]
+    assert fit_svm(points.X, [names[label] for label in points.y]).decision([(1, 2)]) > 0
+
+
+@pytest.mark.parametrize("name", ["Pattern", "Input", "Zeile"])
+def test_a_counter_beside_named_coordinates_is_no_coordinate(name, read):
+    points = read(f"{name},x1,x2,target\n1,0,0,0\n2,0,1,0\n3,1,0,0\n4,1,1,1")
+    assert points.axis_names == ("x1", "x2")
+
+
+def test_rows_may_all_be_named_with_a_hash(read):
+    points = read("Sample,x,y,c\n#1,1,2,A\n#2,2,3,A\n#3,3,1,B\n#4,4,2,B")
+    assert points.X.tolist() == [[1, 2], [2, 3], [3, 1], [4, 2]]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("x1,1,2,3,4\nx2,2,3,1,2\ny,1,1,-1,-1", "Each column"),
+        ("x,y,x,y\n1,2,3,1\n2,3,4,2\n1,3,5,1", "side by side"),
+    ],
+)
+def test_a_table_whose_rows_are_not_points_is_refused_unless_a_label_is_chosen(text, cause, read):
+    with pytest.raises(ValueError, match=cause):
+        read(text)
+    assert len(read(text, label=3).X) == 3
