@@ -10,6 +10,7 @@ from typing import Any
 from ..analysis import Analyser
 from ..classifiers import ArgmaxClassifier, BinaryClassifier, Line
 from ..dataset import Dataset
+from ..exact import exact_outputs
 from ..files.tables.matching import with_test_file
 from ..methods import learner_of
 from ..methods.runs import SteppedState
@@ -25,7 +26,7 @@ from ..settings import Choice, declarations
 from ..studies.confusion import balanced_error_of, confusion
 from ..studies.prediction import Prediction, predict
 from ..studies.split import described, split_of
-from ..text import brief, counted, number, vector
+from ..text import as_typed, brief, counted, fraction, number, vector
 from ..working import WRITERS, working
 from .options import add_scene_arguments, refuse, tell, typed_number
 from .reading import scene_from_arguments
@@ -33,6 +34,7 @@ from .training import as_far_as_fit, must_converge, run_to_its_step
 
 NO_FIT = 1
 BAD_INPUT = 2
+PAIR = "{negative_class} (−1) against {positive_class} (+1)"
 
 ADVICE = {
     "soft_margin": "Try --margin l1.",
@@ -284,17 +286,19 @@ def _text(scene: Scene, result: Result, entries: dict[str, Any], predictions: li
         rows += [("Rule", rule_summary(run)), ("Rate ρ", brief(run.rate, 6))]
     rows += [(readout.name, readout.text) for readout in result.readouts]
     for line in [*entries.get("pairs", ()), *entries.get("discriminants", ())]:
-        name = (
-            line["class"] if "class" in line else f"{line['negative_class']} against {line['positive_class']}"
-        )
+        name = line["class"] if "class" in line else PAIR.format_map(line)
         if line["w"]:
             rows.append((Verbatim(name), f"w = {vector(line['w'])}, b = {number(line['b'], scale=1)}"))
     if "test_errors" in entries:
         errors, count = entries["test_errors"], entries["test_points"]
         rows.append(("Test errors", f"{errors:,} of {count:,} ({errors / count:.1%})"))
     for each in predictions:
-        answer = f"Class {data.class_names[each.label]}   {each.summary(data.class_names, scene.notation)}"
-        rows.append((f"At ({brief(each.point[0], 7)}, {brief(each.point[1], 7)})", Verbatim(answer)))
+        summary, place = each.summary(data.class_names, scene.notation), [brief(x, 7) for x in each.point]
+        if data.is_two_class and (exact := exact_outputs(result, each.point)):
+            summary = scene.notation.text(f"f(x) = {fraction(exact[0])}")
+            place = list(map(as_typed, each.point))
+        answer = f"Class {data.class_names[each.label]}   {summary}"
+        rows.append((f"At ({', '.join(place)})", Verbatim(answer)))
     shown = scene.notation.text
     rows = [(shown(name), shown(text)) for name, text in rows]
     width = max(len(name) for name, _ in rows)

@@ -4,6 +4,7 @@ The solver's answer only says which α are 0, which are at their bound and which
 then follow from linear equations, and every KKT condition is checked with no rounding.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -111,30 +112,38 @@ def exact_optimum(data: Dataset, pair: Pair, fit: SvmFit) -> ExactSvm:
 
     at_bound = (fit.alpha >= C.astype(float) * (1 - FIT_ERROR)) & (fit.margin == "l1")
     free = (fit.alpha > 0) & ~at_bound
-    alpha, b_interval = C * at_bound, None
-    if free.any():
-        alpha[free], b = _on_margin(Q, y, alpha, free, fit)
-    else:
-        # Each point bounds b from one side: y·f(x) ≥ 1 where α = 0, and y·f(x) ≤ 1 where α = C.
-        limits, is_lower = y * (1 - Q @ alpha), (y > 0) != at_bound
-        low, high = max(limits[is_lower]), min(limits[~is_lower])
-        b, b_interval = (low + high) / 2, (low, high) if low < high else None
 
-    exact = ExactSvm(rows, X, y, fit.margin, C, fit.kernel, K, alpha, b, b_interval)
-    check_short([*alpha, b, *([] if exact.w is None else exact.w)])
-    if not exact.is_optimal():
-        raise NotExact("Decimals are shown, because no fractions could be proved optimal.")
-    return exact
+    def optimum(denominator: int) -> ExactSvm:
+        alpha, b_interval = C * at_bound, None
+        if free.any():
+            alpha[free], b = _on_margin(Q, y, alpha, free, fit, denominator)
+        else:
+            # Each point bounds b from one side: y·f(x) ≥ 1 where α = 0, and y·f(x) ≤ 1 where α = C.
+            limits, is_lower = y * (1 - Q @ alpha), (y > 0) != at_bound
+            low, high = max(limits[is_lower]), min(limits[~is_lower])
+            b, b_interval = (low + high) / 2, (low, high) if low < high else None
+        exact = ExactSvm(rows, X, y, fit.margin, C, fit.kernel, K, alpha, b, b_interval)
+        check_short([*alpha, b, *([] if exact.w is None else exact.w)])
+        if not exact.is_optimal():
+            raise NotExact("Decimals are shown, because no fractions could be proved optimal.")
+        return exact
+
+    # Where α is not unique, the fractions nearest to the solver's may be long, while simpler ones will do.
+    with suppress(NotExact):
+        return optimum(1000)
+    return optimum(40)
 
 
 def _on_margin(
-    Q: Rationals, y: Rationals, alpha: Rationals, free: Mask, fit: SvmFit
+    Q: Rationals, y: Rationals, alpha: Rationals, free: Mask, fit: SvmFit, denominator: int
 ) -> tuple[Rationals, Fraction]:
     """b and the free α, from (Qα)ᵢ + yᵢb = 1 at each free point and Σαᵢyᵢ = 0."""
     A = np.block([[y[free, np.newaxis], Q[np.ix_(free, free)]], [np.zeros(1, object), y[free]]])
     right = np.append(1 - Q[free] @ alpha, -(y @ alpha))
     # Where α is not unique, any choice that passes the check is an optimum. This one is near the solver's.
     unit = Fraction(10) ** int(np.floor(np.log10(fit.alpha.max())))
-    near = [(Fraction(value) / unit).limit_denominator(1000) * unit for value in fit.alpha[free].tolist()]
+    near = [
+        (Fraction(value) / unit).limit_denominator(denominator) * unit for value in fit.alpha[free].tolist()
+    ]
     x = solve(A, right, np.array([0, *near], object))
     return x[1:], x[0]

@@ -29,6 +29,12 @@ def test_five_points():
     assert exact_svm(analyse(FIVE.with_view(fractions=False))) is None
 
 
+def test_a_repeated_point_keeps_the_fractions():
+    X = [[-2, -2], [2, 0], [1, 0], [2, 1], [1, 3], [-2, -2], [-2, 3]]
+    exact = exact_svm(analyse(FIVE.with_data(Dataset.of(X, [0, 1, 1, 1, 1, 0, 0]))))
+    assert (*exact.w, exact.b) == (F(2, 3), 0, F(1, 3))
+
+
 def test_square_roots():
     assert [square_root(F(*each)) for each in ((8, 1), (1, 2), (9, 4), (0, 1))] == ["2√2", "√2/2", "3/2", "0"]
 

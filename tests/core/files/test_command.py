@@ -59,6 +59,11 @@ def fit(capsys):
     return lambda line: (run_fit(parser().parse_args(shlex.split(line))), *capsys.readouterr())
 
 
+def test_a_prediction_is_a_fraction_if_the_fit_is(fit):
+    Path("typed.csv").write_text("x1,x2,y\n1,2,1\n2,3,1\n3,3,1\n2,1,-1\n3,2,-1\n")
+    assert "f(x) = −7/9" in fit("typed.csv --fractions --predict 1/3 1/3")[1]
+
+
 def test_options_take_fractions_and_the_working_is_printed(fit):
     assert scene(f"{PETALS} --method perceptron --rate 1/2 --w0 -1/4 ۲٫۵").run.start == ((0, -0.25, 2.5),)
     code, out, _ = fit(f"{PETALS} --C 1/2 --working latex")
