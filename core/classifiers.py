@@ -38,6 +38,10 @@ class Line:
     w: tuple[float, float]
     b: float
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.w, tuple):  # An array cannot be hashed or saved.
+            object.__setattr__(self, "w", tuple(map(float, self.w)))
+
     @classmethod
     def of(cls, w: Floats, b: float) -> "Line":
         return cls((float(w[0]), float(w[1])), float(b))
