@@ -17,7 +17,7 @@ MOST_KEPT_POINTS = 50_000
 
 
 def analyse(scene: Scene, previous: Result | None = None) -> Result:
-    """`previous` is any earlier result. It makes the answer quicker, never different."""
+    """`previous` is any earlier result. It makes the answer quicker, and never changes the boundary."""
     if not isinstance(scene, Scene):
         raise ValueError(
             f"analyse takes a Scene, such as Scene(Dataset.of(X, y)), not {type(scene).__name__}."

@@ -17,7 +17,7 @@ Kept = TypeVar("Kept")
 
 
 class Memory:
-    """What is kept between solves to save time, such as a warm start. It must never change an answer."""
+    """What is kept between solves to save time, such as a warm start. It must never change a boundary."""
 
     def __init__(self) -> None:
         self._kept: dict[object, Any] = {}

@@ -79,7 +79,8 @@ def _write_solver_steps(out: Writer, scene: Scene, state: SvmRunState, analyser:
     if not steps:
         return
     out.heading("Steps")
-    if state.alpha is None:
+    if isinstance(last := state.last, SubgradientUpdate):
+        _write_subgradient_rule(out, scene, last)
         out.say("The weights are those after the step. The output $@f$ and the error $@e$ are before it.")
     else:
         out.say(
@@ -89,13 +90,33 @@ def _write_solver_steps(out: Writer, scene: Scene, state: SvmRunState, analyser:
         )
     if scene.svm.standardise:
         out.say("The steps are taken on the standardised points.")
-    if isinstance(last := state.last, SubgradientUpdate) and last.scaling:
+    if isinstance(last, SubgradientUpdate) and last.scaling:
         say_standardised(out, last.scaling)
     errors = ("e",) if state.alpha is None else ("Eᵢ", "Eⱼ")
     steps = [row | {key: out.notation.error_sign * row[key] for key in errors} for row in steps]
     cells = [[_step_cell(out, value) for value in row.values()] for row in steps]
     out.table(list(map(out.wording, steps[0])), cells)
     say_if_steps_cut(out, count, state.step)
+
+
+def _write_subgradient_rule(out: Writer, scene: Scene, last: SubgradientUpdate) -> None:
+    is_l2 = scene.svm.margin == "l2"
+    error = by_error("2(@f(@x) - @y)", "2(@y - @f(@x))") if is_l2 else by_error("-@y", "@y")
+    out.say(
+        r"The error is $@e = @error$ where $@y\,@f(@x) < 1$, and otherwise $0$.@weight Each step is",
+        error=out.filled(error),
+        weight=" It is multiplied by the weight of the point's class." if scene.svm.used_class_weight else "",
+    )
+    sign, opposite = ("+", "-") if out.notation.error_sign > 0 else ("-", "+")
+    out.equation(
+        rf"@wentry_k &\leftarrow @wentry_k - @rho\,(@lambda_k @wentry_k {sign} @e\,@xentry_k)",
+        rf"@b &\leftarrow @b {opposite} @rho\,@e",
+    )
+    out.say(
+        r"Here $(@lambda_1, @lambda_2) = @decay$. That is $1/(@n\,@C)$@scaled, where $@n$ counts the points.",
+        decay=vector(last.decay[1:]),
+        scaled=" over the square of each input's divisor" if last.scaling else "",
+    )
 
 
 def _step_cell(out: Writer, value: float) -> str:

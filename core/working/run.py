@@ -1,6 +1,7 @@
 """The table of steps of a learner, such as Widrow-Hoff or the perceptron."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 import numpy as np
 
@@ -34,7 +35,17 @@ def write_run(out: Writer, scene: Scene, result: Result, state: RunState, memory
     if not (updates := _updates(scene, result, state, memory)):
         return
     out.heading("Steps")
-    _write_steps(out, updates, data)
+    # A change of the points changes their mean and spread, and with them the weights of the same line.
+    for index, (_, steps) in enumerate(groupby(enumerate(updates, 1), lambda each: _units(each[1]))):
+        part = dict(steps)
+        if index:
+            out.say(
+                "The inputs change before step @step. The next row has the same boundary in the new inputs.",
+                step=min(part),
+            )
+        if scaling := part[min(part)].scaling:
+            say_standardised(out, scaling)
+        _write_steps(out, part, data)
     say_if_steps_cut(out, len(updates), state.step)
     if len(scene.run.rules) > 1:
         out.say("The settings, the points or their order were changed during the run.")
@@ -103,8 +114,6 @@ def _write_rule(out: Writer, state: RunState, data: Dataset) -> None:
         out.say(r"In the table, $@rho$ has already been divided by $\|@xtilde\|^2$.")
     if rule.has_partial_sums:
         out.say("The mistake is on: the table gives the sum of all the partial sums of the gradient.")
-    if state.last and state.last.scaling:
-        say_standardised(out, state.last.scaling)
 
 
 def say_standardised(out: Writer, scaling: Scaling) -> None:
@@ -116,11 +125,16 @@ def say_standardised(out: Writer, scaling: Scaling) -> None:
     )
 
 
-def _write_steps(out: Writer, updates: list[Update], data: Dataset) -> None:
-    rows = [row for step, update in enumerate(updates, 1) for row in _rows(out, step, update, data)]
+def _units(update: Update) -> tuple[float, ...]:
+    return (*update.scaling.mean, *update.scaling.scale) if update.scaling else ()
+
+
+def _write_steps(out: Writer, updates: dict[int, Update], data: Dataset) -> None:
+    rows = [row for step, update in updates.items() for row in _rows(out, step, update, data)]
+    step, first = next(iter(updates.items()))
     starts = [
-        {"Step": "0", "$@wtilde$": out.cell(*weights)} | _class_cell(out, updates[0], data, label)
-        for label, weights in enumerate(updates[0].old)
+        {"Step": str(step - 1), "$@wtilde$": out.cell(*weights)} | _class_cell(out, first, data, label)
+        for label, weights in enumerate(first.old)
     ]
     # A run may change between online and batch steps, whose columns differ.
     names = sorted({name: None for row in rows for name in row}, key=lambda name: name == "$@wtilde$")

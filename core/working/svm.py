@@ -67,6 +67,16 @@ class Solution:
         return np.flatnonzero((self.alpha > 0) & ((self.alpha < bound) | (self.fit.margin != "l1")))
 
     @property
+    def has_spare_points(self) -> bool:
+        """Whether the equations of the points on the margins are dependent. With L2 they never are."""
+        on_margin = np.abs(self.margins.astype(float) - 1) < 1e-9
+        K = self.K[np.ix_(on_margin, on_margin)].astype(float)
+        if self.fit.margin == "l2" or not len(K):
+            return False
+        # Measuring from the first point takes b out of the equations.
+        return int(np.linalg.matrix_rank(K - K[0] - K[:, :1] + K[0, 0], 1e-13 * np.abs(K).max())) < len(K) - 1
+
+    @property
     def penalty_symbol(self) -> str:
         return "@C_i" if self.fit.is_weighted else "@C"
 
@@ -243,10 +253,15 @@ def _write_alpha(out: Writer, s: Solution) -> None:
         ]
         out.equation(*lines, f"0 &= {_sum([(s.y[j], name(j)) for j in s.support], MOST_IN_MATRIX)}")
     if s.is_small:
-        out.say("The optimum is")
+        out.say("An optimum is" if s.has_spare_points else "The optimum is")
         out.equation(r"\boldsymbol{@alpha} = @values", values=vector(s.alpha))
     else:
         out.say("The solver's $@alpha_i$ are in the table of the KKT check.")
+    if s.has_spare_points:
+        out.say(
+            "More points lie on the margins than are needed to fix the boundary. So other $@alpha_i$ may "
+            "give the same boundary, with other support vectors."
+        )
 
 
 def _value(value: Value, scale: float = 1.0) -> str:

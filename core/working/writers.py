@@ -31,6 +31,8 @@ SYMBOLS = {
     "xi": r"\xi",
     "rho": r"\rho",
     "eta": r"\eta",
+    "n": "n",
+    "lambda": r"\lambda",
     "mu": r"\mu",
     "gamma": r"\gamma",
 }

@@ -9,6 +9,7 @@ from typing import Any
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
+from core.analysis import Analyser
 from core.result import Result
 from core.scene import Scene
 from core.text import counted
@@ -201,7 +202,9 @@ class Exporter:
 
         done = partial(self._copy_text, "Copied the working")
         failure = "The working could not be copied."
-        self._queue.run("Copying the working…", failure, working, self._document.scene, form, done=done)
+        # Where α is not unique, this start gives the one that is on the screen.
+        scene, analyser = self._document.scene, Analyser(self._current_result())
+        self._queue.run("Copying the working…", failure, working, scene, form, analyser, done=done)
 
     def ask_path(self, title: str, suffix: str, then: Callable[[Path], object], extra: str = "") -> None:
         """Suggests the document's name, followed by `extra`. `then` runs only if a path is chosen."""

@@ -1,8 +1,10 @@
 """The worked solutions say the right numbers, stay short, and compile."""
 
+import re
 import shutil
 import subprocess
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -11,6 +13,7 @@ from core.dataset import Dataset
 from core.methods import METHODS
 from core.methods.stepped import Rule, Run
 from core.methods.svm import Polynomial, Rbf
+from core.methods.svm.run import SvmRun
 from core.presets import three_in_a_row
 from core.scene import Scene
 from core.working import working
@@ -51,6 +54,41 @@ def test_smo_is_a_table_of_steps_that_ends_at_the_optimum():
     last = [line for line in text.split("## Result")[0].splitlines() if line.startswith("|")][-1]
     assert last.endswith("| −1 | 1.778 |")
     assert "Not the optimum yet" in working(FIVE.with_svm(solver="smo").at_step(1), "markdown")
+
+
+def table_rows(text):
+    """The numbers in each row of the tables of steps."""
+    lines = text.split("## Steps")[1].split("## Result")[0].replace("−", "-").splitlines()
+    return [
+        np.array(re.findall(r"-?[\d.]+(?:e-?\d+)?", line), float)
+        for line in lines
+        if re.match(r"\| \d", line)
+    ]
+
+
+def test_each_step_follows_from_the_row_above_when_a_point_is_added_on_the_way():
+    scene = Scene(FIVE.data, method="widrow_hoff").with_rule(rate=0.1).at_step(2)
+    text = working(scene.with_data(scene.data.added([(7, 0)], 0)).at_step(4), "markdown")
+    rows = table_rows(text)
+    assert [row[0] for row in rows] == [0, 1, 2, 2, 3, 4] and text.count("is subtracted") == 2
+    for above, row in pairwise(rows):
+        if row[0] > above[0]:
+            old, x, (y, f, e, rate), new = above[-3:], row[-10:-7], row[-7:-3], row[-3:]
+            assert [f, e, *new] == pytest.approx([old @ x, f - y, *(old - rate * e * x)], abs=2e-3)
+
+
+def test_the_subgradient_steps_follow_the_rule_that_is_printed():
+    text = working(FIVE.with_svm(solver="sgd", sgd_run=SvmRun(6, rate=0.1)), "markdown")
+    assert r"w_k - \rho\,(\lambda_k w_k + e\,x_k)" in text and r"\left(0.2,\ 0.2\right)" in text
+    for above, (_, point, _, _, e, rate, _, *w, _) in pairwise(table_rows(text)):
+        old, x = above[-3:-1], FIVE.data.X[int(point) - 1]
+        assert w == pytest.approx(old - rate * (0.2 * old + e * x), abs=2e-3)
+
+
+def test_the_working_says_when_other_multipliers_would_do():
+    square = Scene(Dataset.of([[1, 2], [2, 3], [3, 1], [4, 2]], [0, 0, 1, 1]))
+    scenes = square, square.with_svm(margin="l2"), square.with_svm(kernel=Rbf(1)), FIVE
+    assert ["other support vectors" in working(each, "markdown") for each in scenes] == [1, 0, 0, 0]
 
 
 def test_large_input_gives_a_short_working():

@@ -34,7 +34,7 @@ def fit_svm(
     X is (n, 2). y is (n,) or (n, 1) and holds two labels, of which the one that sorts last is +1.
     `class_weight` multiplies C for each class, as in scikit-learn. With `standardise` the fit is to
     (x − mean) / σ, and w, b and f are still in the units of X.
-    `start` is any earlier fit, and only saves time.
+    `start` is any earlier fit. It saves time, and decides which α is found where several are optimal.
 
     Raises NotSeparable if a hard margin is impossible, and NotCertified if no answer can be proved optimal.
     """
