@@ -140,7 +140,7 @@ class Window(QMainWindow):
             files.saver,
             files.exports,
             activity,
-            lambda: self.plane.state.viewport,
+            self.panels,
         )
         self.may_close: Callable[[], bool] = files.may_close
         self.closed.connect(files.close)

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import reduce
+from operator import or_
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
@@ -22,7 +24,7 @@ from ..drawing.viewport import Viewport
 from ..theme import Theme
 from .frame import Frame, Layout
 from .layers import axes, boundary, ellipses, legend, margins, normal, probability, query, samples, stepping
-from .layers.annotations import draw_annotations, draw_point_numbers
+from .layers.annotations import draw_annotations, draw_point_numbers, label_extents
 from .layers.points import draw_points, draw_points_on_axes
 
 Layer = Callable[[QPainter, Picture], None]
@@ -77,6 +79,7 @@ def paint_layers(
     ellipses.draw_ellipses(painter, picture)
     picture.label_boxes.append(y_name := axes.y_name_box(picture))
     picture.legend_boxes += [y_name, axes.x_name_box(picture)]
+    picture.label_boxes += label_extents(picture)
     draw(OVER_POINTS)
     draw_point_numbers(painter, picture)
     draw_annotations(painter, picture)
@@ -139,8 +142,8 @@ def lay_out(
     image = QImage(layout.frame.size().toSize() + QSize(1, 1), QImage.Format.Format_Grayscale8)
     ink = np.zeros((image.height(), image.width()), bool)
     classes: list[legend.Entry] = []
-    marks: dict[str, Mark] = {}
-    for scene, result in (part for each in shown for part in panels.solved(*each)):
+    marks: list[dict[str, Mark]] = [{} for _ in range(count)]
+    for index, (scene, result) in (part for each in shown for part in enumerate(panels.solved(*each))):
         picture = _picture(scene, result, layout.viewport, replace(theme, tint=0), exact)
         picture.layers -= {"grid"}
         picture.exact = False
@@ -150,9 +153,10 @@ def lay_out(
         greys = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1)[:, : image.width()]
         ink |= np.abs(greys.astype(int) - qGray(QColor(theme.paper).rgb())) > FAINTEST_INK
         classes += [entry for entry in legend.class_entries(picture) if entry not in classes]
-        # A mark may be named differently from frame to frame. Its first name stays.
-        marks |= {text: mark for mark, text in picture.legend_entries() if mark not in marks.values()}
-    entries = classes + [(mark, text) for text, mark in marks.items()]
+        # A mark may be named differently from frame to frame. Its first name in each panel stays.
+        own = marks[index]
+        own |= {text: mark for mark, text in picture.legend_entries() if mark not in own.values()}
+    entries = classes + [(mark, text) for text, mark in reduce(or_, marks).items()]
     if first.split:
         return frame.split(area, count, entries)
     return frame.with_legend(area, entries, ink) if entries else layout

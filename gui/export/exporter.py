@@ -14,9 +14,9 @@ from core.result import Result
 from core.scene import Scene
 from core.text import counted
 
+from ..canvas.panels import Panels
 from ..document import Document
 from ..drawing.raster import Paint
-from ..drawing.viewport import Viewport
 from ..files.activity import Activity
 from ..files.dialogs import ask, ask_path_to_write
 from ..files.jobs import write_bytes
@@ -40,15 +40,14 @@ class Exporter:
         saver: Saver,
         queue: JobQueue,
         activity: Activity,
-        viewport: Callable[[], Viewport],
+        panels: Panels,
     ) -> None:
         self._parent, self._document, self._player, self._drawer = parent, document, player, drawer
         self._saver, self._queue, self._activity = saver, queue, activity
         self._style = Style()
         """As last chosen for the plane."""
         self._animation_style = Style("gif", ANIMATION_SIZE)
-        self._viewport = viewport
-        """What the window's plane shows."""
+        self._panels = panels
 
     def export_figure(self) -> None:
         from . import figures, linked
@@ -231,11 +230,11 @@ class Exporter:
 
     def _as_in_window(self, style: Style) -> Style:
         """With the window's range, and with its shape until a size is chosen."""
-        viewport = self._viewport()
+        panels = self._panels
         if style.size == PLANE_SIZE:
-            shape, height = min(max(viewport.width / viewport.height, 0.75), 2), PLANE_SIZE[1]
+            shape, height = min(max(panels.width() / panels.height(), 0.75), 2), PLANE_SIZE[1]
             style = replace(style, size=(round(shape * height, -2), height))
-        return replace(style, limits=viewport.bounds)
+        return replace(style, limits=panels.planes[0].state.viewport.bounds)
 
     def _preview(self, style: Style, zoomed: Callable[[float], object]) -> Paint | None:
         """None while the figure is still being calculated."""

@@ -92,6 +92,12 @@ def label_extent(picture: Picture, label: Label | PointLabel) -> QRectF | None:
     return QRectF(QPointF(max(left, 0), max(top, 0)), size)
 
 
+def label_extents(picture: Picture) -> list[QRectF]:
+    """Of all the user's labels that are in view."""
+    labels = (each for each in picture.shown_annotations if isinstance(each, Label | PointLabel))
+    return [box for label in labels if (box := label_extent(picture, label))]
+
+
 def _draw_label(painter: QPainter, picture: Picture, label: Label | PointLabel) -> None:
     theme, anchor, box = picture.theme, label_anchor(picture, label), label_extent(picture, label)
     if anchor is None or box is None:
