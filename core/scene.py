@@ -234,14 +234,23 @@ class Scene:
     def with_method(self, method: str) -> "Scene":
         check_choice(method, "The method", METHODS)
         adopted = METHODS[method].adopt(self.settings.only(METHODS[method].settings))
-        return replace(self, method=method, settings=self.settings.changed(**vars(adopted)))
+        return replace(self, method=method, settings=self.settings.changed(**vars(adopted)))._in_step(self)
 
     def with_settings(self, **changes: Any) -> "Scene":
         """By name, such as `C=10`, `gamma=2` or `rate=0.1`. The scene's own method is asked first."""
         own = self.method_settings
         if changes.keys() <= own.entries().keys():
             changes = vars(own.changed(**changes))
-        return replace(self, settings=self.settings.changed(**changes))
+        return replace(self, settings=self.settings.changed(**changes))._in_step(self)
+
+    def _in_step(self, before: "Scene") -> "Scene":
+        """A panel that changes to another method or solver goes to the step that the others are at."""
+        if not (self.split and (new := self.stepping)):
+            return self
+        if self.method == before.method and (old := before.stepping) and old.setting == new.setting:
+            return self
+        steps = [other.step for other in map(self._alone, self.split.others) if other.can_step]
+        return self.with_steps(lambda run: run.at(max(steps))) if steps else self
 
     def with_choice(self, name: str, value: Any) -> "Scene":
         """One setting, as a control changes it: with whatever follows from it, such as a new kernel's γ."""

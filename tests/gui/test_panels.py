@@ -1,6 +1,7 @@
 """Side by side, through the window."""
 
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import numpy as np
 from PySide6.QtCore import QPoint
@@ -172,3 +173,24 @@ def test_the_hover_label_leaves_the_label_of_its_point_clear(user, monkeypatch):
     plane = user.window.panels.planes[0]
     plane.grab()
     assert not boxes[-1].intersects(label_extent(plane.state.picture(), label))
+
+
+def test_a_figure_names_a_ring_once_for_each_meaning_and_has_room_for_all_panels(user):
+    scene = side_by_side(user.scene, user.scene.with_svm(margin="l2"))
+    texts = ElementTree.fromstring(draw_plane(scene, None, Style("svg"))).iterfind(".//{*}text")
+    written = "".join(each.text for each in texts)
+    assert "Bound, α = C" in written and "Support vector, ξ > 0" in written
+    user.window.resize(1600, 800)
+    user.begin_with(scene)
+    width, height = user.window.exporter._as_in_window(Style()).size
+    assert width > 1.5 * height
+
+
+def test_a_panel_that_changes_its_solver_or_method_is_at_the_step_of_the_other(user):
+    user.begin_with(user.scene.with_svm(solver="sgd").at_step(30).with_view(panel="steps"))
+    user.key("Shift+P")
+    for change in (lambda: user.push("SMO"), lambda: user.key("2")):
+        change()
+        assert [user.scene.panel(index).step for index in (0, 1)] == [30, 30]
+    user.key(".")
+    assert [user.scene.panel(index).step for index in (0, 1)] == [31, 31]
