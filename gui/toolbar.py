@@ -13,7 +13,7 @@ from .commands.table import CommandTable
 from .drawing.symbols import class_icon
 from .guard import guarded
 from .icons import icon
-from .widgets import as_caption, as_tooltip, button, describe, popup_menu
+from .widgets import as_caption, as_tooltip, button, describe, popup_menu, set_menu
 
 ICONS = (
     {f"tool_{tool}": tool for tool in POINT_TOOLS}
@@ -36,7 +36,7 @@ class Toolbar(QToolBar):
         self.setIconSize(QSize(18, 18))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         examples = button("Examples     ", "Ready-made points to start from", lambda: None)
-        examples.setMenu(table.menu(EXAMPLES))
+        set_menu(examples, table.menu(EXAMPLES))
         self.addWidget(examples)
         self.addSeparator()
         for tool in POINT_TOOLS:

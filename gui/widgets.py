@@ -118,6 +118,12 @@ class Dialog(QDialog):
         return buttons
 
 
+def set_menu(button: QPushButton | QToolButton, menu: QMenu) -> None:
+    """Qt does not tell a button that the pointer left it for its menu, so it would stay highlighted."""
+    button.setMenu(menu)
+    menu.aboutToHide.connect(lambda: button.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
+
+
 def popup_menu(parent: QWidget) -> QMenu:
     """Deleted when it closes."""
     menu = QMenu(parent)

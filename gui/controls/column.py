@@ -78,7 +78,7 @@ class Column(QScrollArea):
         """The field of each row that has been shown, and the line that holds it and its name."""
         self._names: dict[int, QLabel] = {}
         self._visible: list[int] = []
-        self._method = document.scene.method
+        self._subject: object = None
         self._open: set[str] = set()
         self._only: Collection[str] | None = None
         self._is_wide = False
@@ -135,13 +135,13 @@ class Column(QScrollArea):
         self._scroll_to([index for index in self._visible if self.rows[index].fold == fold])
 
     def refresh(self) -> None:
-        scene, before = self._document.scene, self._visible
+        state, scene, before = self._document.state, self._document.scene, self._visible
         self.readouts.setEnabled(not self._document.solver.is_stale)
         self.readouts.show_readouts(self._readouts(), scene.notation)
         self._show_rows()
-        if scene.method != self._method:
-            # The new method's own controls are at the top.
-            self._method = scene.method
+        if (subject := (scene.method, state.draft, state.contents.slide)) != self._subject:
+            # A new method's own controls, and a new slide's caption, are at the top.
+            self._subject = subject
             self.verticalScrollBar().setValue(0)
         elif self._visible != before and self._only is None:
             self._scroll_to(

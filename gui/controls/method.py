@@ -8,7 +8,7 @@ from core.methods import METHODS
 from core.scene import Scene
 
 from ..document import Document
-from ..widgets import Segments
+from ..widgets import Segments, set_menu
 from .rows import Field, Row
 
 
@@ -25,7 +25,7 @@ def _make(document: Document, row: Row) -> Field:
     for key, method in METHODS.items():
         if not method.is_main:
             menu.addAction(method.name, partial(choose_method, document, key)).setToolTip(method.meaning)
-    more.setMenu(menu)
+    set_menu(more, menu)
     more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
 
     def refresh(scene: Scene) -> None:

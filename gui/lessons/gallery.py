@@ -6,6 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
+    QButtonGroup,
     QGridLayout,
     QHBoxLayout,
     QPushButton,
@@ -49,7 +50,8 @@ class Gallery(Dialog):
         self._open_lesson, self._edit, self._worker = open_lesson, edit, Worker(self)
         self.finished.connect(self._worker.close)
         self.cards: list[Card] = []
-        grid = QGridLayout()
+        # In a group, the arrow keys go to the card that lies in their direction.
+        grid, group = QGridLayout(), QButtonGroup(self)
         grid.setSpacing(12)
         for place, path in enumerate(sorted((RESOURCES / "lessons").glob(f"*{SUFFIX}"))):
             contents = read_contents(path)
@@ -58,6 +60,7 @@ class Gallery(Dialog):
                 Card(place + 1, contents.lesson, SUMMARIES[place], partial(self._choose, contents))
             )
             grid.addWidget(self.cards[-1], *divmod(place, COLUMNS))
+            group.addButton(self.cards[-1])
         footer = QHBoxLayout()
         footer.addWidget(label("Open a lesson, press F5 to present it and Page Down to go on.", "muted"), 1)
         footer.addWidget(button("Make your own", "Open the lesson editor", self._make_your_own))

@@ -12,7 +12,7 @@ from core.lesson_edits import with_slide_changed
 from ..commands.table import CommandTable
 from ..document import Document
 from ..guard import guarded
-from ..widgets import describe
+from ..widgets import describe, set_menu
 
 Field = QLineEdit | QPlainTextEdit
 PutText = Callable[[Contents, str], Contents]
@@ -41,7 +41,7 @@ def command_button(table: CommandTable, key: str, text: str = "") -> QToolButton
 def menu_button(name: str, tip: str, menu: QMenu, text: str = "") -> QToolButton:
     button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
     button.setText(text or name)
-    button.setMenu(menu)
+    set_menu(button, menu)
     button.setProperty("role", "menu")
     describe(button, name, tip)
     return button

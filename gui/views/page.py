@@ -154,7 +154,8 @@ class Page:
     def say(self, sentence: str, top: float = 0) -> None:
         """A message in the middle of the page, for when there is nothing to show."""
         box = QRectF(4 * MARGIN, top, self.width - 8 * MARGIN, self.height - top)
-        self.paragraph(box, sentence, 14, "sentence", "centre")
+        # A page shrinks to fit its charts, but a message has room as it is.
+        self.paragraph(box, sentence, round(14 / min(max(self.zoom, 0.5), 1)), "sentence", "centre")
 
     def formula(
         self, x: float, baseline: float, latex: str, size: float = 1.0, colour: str = "", key: str = ""

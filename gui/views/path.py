@@ -53,7 +53,7 @@ def _trade_off(path: CPath, theme: Theme) -> list[Series]:
     return [
         Series(Term.EMPIRICAL_RISK.shown_as("Total slack Σξ"), path.slack, solid),
         Series(Term.CAPACITY.shown_as("Capacity R²‖w‖²"), path.capacity, dashed),
-        Series(Term.VC_DIMENSION.shown_as("VC dimension h ≤"), path.vc_dimension, dotted),
+        Series(Term.VC_DIMENSION.shown_as("Bound on VC dimension h"), path.vc_dimension, dotted),
     ]
 
 

@@ -126,7 +126,7 @@ class TuningView(DrawnView):
 
         known = means[np.isfinite(means)]
         least, span = (known.min(), np.ptp(known) or 1.0) if len(known) else (0.0, 1.0)
-        size, form = NOTE if width > 42 else TICK_SIZE, ".1f" if width > 34 else ".0f"
+        size = NOTE if width > 42 else TICK_SIZE
         for (across, up), mean in np.ndenumerate(means):
             cell, tile = (answer.C[across], answer.gamma[up]), tile_at(across, up)
             # The square root spends most of the colours on the good cells, which are the ones to compare.
@@ -134,7 +134,7 @@ class TuningView(DrawnView):
             strength = (0.05 + 0.9 * depth**2) * (1 if done[across, up] else 0.6)
             page.painter.fillRect(tile, theme.wash(theme.accent, strength))
             if done[across, up]:
-                text = "–" if math.isnan(mean) else format(100 * mean, form)
+                text = _cell_text(float(mean), is_narrow=width <= 34)
                 ink, (x, y) = theme.paper if strength > 0.62 else theme.ink, tile.center().toTuple()
                 if height >= size:  # In a lower row the numbers would overlap. The tooltip has them too.
                     page.text(x, y + 4, text, size, ink, cell == best, "centre", f"cell {across} {up}")
@@ -213,6 +213,12 @@ class TuningView(DrawnView):
 
     def _drag_c(self, C: float) -> None:
         self.document.drag("Change C", lambda scene: adopted(scene, to_figures(C, 2)))
+
+
+def _cell_text(error: float, is_narrow: bool) -> str:
+    """In percent. A narrow cell has room for two digits, and its halves are rounded up."""
+    text = percent(error).removesuffix("%")
+    return str(math.floor(100 * error + 0.5 + 1e-9)) if is_narrow and len(text) > 3 else text
 
 
 def _map_indent(answer: Tuning) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from core.scene import Scene
@@ -15,6 +15,19 @@ from .drawn import DrawnView
 from .page import MARGIN, Page
 
 SIZE_MEANING = "The share of each class to hold out, such as 30%, or a number of points. 0 for no test set"
+
+
+class _ShortField(TextField):
+    """As wide as some digits, at whatever size the type has."""
+
+    def __init__(self, digits: int) -> None:
+        super().__init__()
+        self._digits = digits
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        width = self.fontMetrics().horizontalAdvance("0" * (self._digits + 2))
+        return QSize(width, super().sizeHint().height())
 
 
 class ValidationControls(QWidget):
@@ -63,9 +76,7 @@ class ValidationControls(QWidget):
         def enter(text: str) -> None:
             self._document.edit("Change the validation", lambda scene: put(scene, text))
 
-        field = TextField()
-        field.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        field.setFixedWidth(field.fontMetrics().horizontalAdvance("0" * digits) + 16)
+        field = _ShortField(digits)
         field.entered.connect(enter)
         describe(field, name, tip)
         self._row.addWidget(label(name, "muted"))

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, QSettings, QSize
 from PySide6.QtWidgets import QComboBox, QSlider
 
-from core.files.scenes import Contents
+from core.files.scenes import Contents, Lesson, Slide
 from gui.appearance import appearance
 from gui.drawing.rich_text import unbroken
 from gui.lessons import presenter
@@ -223,3 +223,25 @@ def test_a_control_that_is_reached_with_tab_keeps_its_arrows(user):
             user.key("Down")
             assert user.document.contents.slide == 4
             user.key("Up")
+
+
+def test_the_fields_of_a_view_grow_with_the_type(user):
+    user.begin_with(user.scene.with_view(panel="tuning"))
+    field = user.window.drawer.view.controls.test_size
+    width = field.width()
+    user.key("F5")
+    user.settle()
+    assert field.width() > width
+
+
+def test_each_slide_starts_with_its_caption_in_view(user):
+    slides = tuple(Slide(user.scene.with_svm(C=C), "Title", "A caption. " * 20) for C in (1, 2))
+    user.document.load(Contents(user.scene, Lesson(slides), 0))
+    user.key("F5")
+    user.key("K")
+    user.settle()
+    bar = user.window.column.verticalScrollBar()
+    assert bar.value() > 0
+    user.key("PgDown")
+    user.settle()
+    assert (user.document.contents.slide, bar.value()) == (1, 0)

@@ -12,6 +12,7 @@ from core.studies.split import split_of
 from core.studies.tuning import tuning
 from core.table import PC1, PC2, DataTable, Selection
 from gui.views.scores import bar_share
+from gui.views.tuning import _cell_text
 from tests.gui.user import wait_until
 
 from .views import clouds, open_view, pixel, shown, value, write
@@ -66,3 +67,8 @@ def test_the_worker_too_finds_the_components_without_the_test_rows(user):
         for scene in (user.scene, replace(user.scene, source=None))
     )
     assert own != leaked and value(user, "test") == approx(100 * own, abs=0.06)
+
+
+def test_a_narrow_cell_tells_a_small_error_from_none_and_rounds_halves_up():
+    texts = [_cell_text(wrong / 200, is_narrow=True) for wrong in (0, 1, 7, 21, 23, 29, 200)]
+    assert texts == ["0.0", "0.5", "3.5", "11", "12", "15", "100"]
