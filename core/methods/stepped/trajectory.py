@@ -16,7 +16,7 @@ BLOCK = 4096
 """How many steps are worked out in one go."""
 CHECKPOINTS = 512
 RECENT_STEPS = 8
-"""So many states are kept, as a frame reads each several times. A shuffled step is then 6 times as fast."""
+"""So many states are kept, as a frame reads each several times."""
 
 Kept = TypeVar("Kept")
 
