@@ -211,12 +211,13 @@ class Scene:
         annotations = renumbered(self.annotations, new_row)
         return self if annotations is self.annotations else replace(self, annotations=annotations)
 
-    def with_new_data(self, data: Dataset) -> "Scene":
-        """Unrelated points. The settings stay, except those that belonged to the old points."""
+    def with_new_data(self, data: Dataset, kept: Sequence[str] = ()) -> "Scene":
+        """Other points. Settings that belonged to the old points start again, unless they are `kept`."""
         pins = tuple(
             pin for pin in self.pins if pin.data is None and not METHODS[pin.method].is_placed_by_hand
         )
         settings = self.settings.for_new_data(data)
+        settings = settings.changed(**{name: getattr(self.settings, name) for name in kept})
         for kind in (method.settings for method in METHODS.values()):
             settings = settings.changed(**vars(settings.only(kind).completed(kind(), (), data)))
         return Scene(
@@ -228,7 +229,7 @@ class Scene:
             replace(self.view, query=None).around(data.X),
             self.validation.for_new_data(),
             notation=self.notation,
-            split=self._with_others(lambda other: other.with_new_data(data)).split,
+            split=self._with_others(lambda other: other.with_new_data(data, kept)).split,
         )
 
     def with_method(self, method: str) -> "Scene":

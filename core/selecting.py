@@ -45,15 +45,17 @@ def selected(scene: Scene, selection: Selection) -> Scene:
     source = _with_new_names(_source_of(scene), old, scene.data)
     others = tuple(each for each in source.edited if each.selection not in (old, selection))
     returning = next((each for each in source.edited if each.selection == selection), None)
+    has_same_classes = replace(old, axes=selection.axes) == selection
     if returning:
         data = returning.data
     else:
         data = replace(_points(source, selection), class_markup=scene.data.class_markup)
         if not len(data):
             raise ValueError("No row of those classes has a value in both of those columns.")
-        if replace(old, axes=selection.axes) == selection:
+        if has_same_classes:
             data = replace(data, positive=scene.data.positive)
-    new = scene.with_new_data(data)
+    is_alike = has_same_classes and data.class_names == scene.data.class_names
+    new = scene.with_new_data(data, ["standardise", "class_weight", "pair"] if is_alike else ["standardise"])
     left_pins = tuple(pin for pin in scene.pins if pin not in new.pins)
     has_work = left_pins or scene.generators or scene.annotations
     if has_work or not _has_same_points(scene.data, old.points(source.table)):
@@ -62,10 +64,8 @@ def selected(scene: Scene, selection: Selection) -> Scene:
         new = replace(new, generators=returning.generators, pins=new.pins + returning.pins)
         new = replace(new, annotations=returning.annotations)
     new = replace(new, source=replace(source, selection=selection, edited=others))
-    if source.test and scene.validation.test_points:
-        tested = with_test_table(replace(new, validation=scene.validation.for_new_data()), source.test)
-        if tested.validation.test_points:
-            return tested.with_validation(test_file=scene.validation.test_file)
+    if source.test:
+        return with_test_table(new, source.test).with_validation(test_file=scene.validation.test_file)
     return new
 
 
@@ -99,7 +99,7 @@ def selection_note(before: Scene, after: Scene) -> str:
     if any(each.selection == current_selection(before) for each in new.edited):
         notes.append("Your edits stay with the earlier columns and classes. Click an axis name to return.")
     if before.validation.test_points and not after.validation.test_points:
-        notes.append("The test file has no points with these columns and classes, and is no longer used.")
+        notes.append("The test file has no points with these columns and classes, so it is not used here.")
     return " ".join(notes)
 
 

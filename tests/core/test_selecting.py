@@ -100,6 +100,20 @@ def test_a_test_file_follows_the_columns_and_classes(scene, tmp_path):
         with_test_file(scene, [write(tmp_path / "test.csv", rows, order=(1, 2, 3))])
 
 
+def test_a_test_file_returns_after_a_column_that_it_lacks(scene, tmp_path):
+    tested, _ = with_test_file(scene, [write(tmp_path / "test.csv", range(0, 150, 7), order=(0, 1))])
+    away = with_axis(tested, 1, 4)
+    assert away.validation.test_points is None and "not used" in selection_note(tested, away)
+    assert with_axis(loads(dumps(Contents(away))).scene, 1, 2).validation == tested.validation
+
+
+def test_standardising_and_typed_weights_stay_when_an_axis_changes(scene):
+    scene = scene.with_settings(standardise=True, class_weight=(1, 5, 2), pair=(1, 2))
+    assert with_axis(scene, 1, 4).svm == scene.svm
+    fewer = selected(scene, Selection((1, 2), (0, 2))).svm
+    assert (fewer.standardise, fewer.class_weight, fewer.pair) == (True, None, None)
+
+
 @pytest.mark.parametrize("entry", [{"values": "AAAA"}, {"class_names": ["p"]}, {"features": [9]}])
 def test_a_damaged_table_is_refused(scene, entry):
     document = json.loads(dumps(Contents(scene)))
