@@ -52,7 +52,7 @@ def as_points(X: ArrayLike) -> Floats:
 def sorted_labels(labels: Iterable[str]) -> list[str]:
     """Labels in order: by value if all are numbers, alphabetically otherwise, and + after −."""
     alphabetical = sorted(labels)
-    if any(label.startswith(("-", "−")) for label in alphabetical):
+    if any(label.startswith(("-", "−", "–")) for label in alphabetical):
         alphabetical.sort(key=lambda label: label.startswith("+"))
     try:
         return sorted(alphabetical, key=float)

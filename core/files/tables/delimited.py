@@ -97,7 +97,8 @@ def _numeric_score(rows: Sequence[Sequence[Cell]]) -> tuple[int, int]:
     for cells in rows:
         if len(cells) > 1:
             numbers = (cell for cell in cells[:MAX_COLUMNS] if any_number(cell) is not None)
-            by_width[len(cells)] += sum(len(text_of(cell)) for cell in numbers)
+            # In `1, 2, A` the commas are separators, not decimal marks with no digits after them.
+            by_width[len(cells)] += sum(len(text_of(cell).rstrip(",")) for cell in numbers)
     return max(((size, width) for width, size in by_width.items()), default=(0, 0))
 
 

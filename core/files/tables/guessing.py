@@ -37,6 +37,7 @@ _SPLIT_NAME = re.compile(r"(?i:split|set|subset|partition|k?fold|(is.?)?train(in
 _SPLIT_VALUE = re.compile(r"(?i:train(ing)?|test(ing)?|val(id(ation)?)?|dev|eval|hold.?out)")
 _COORDINATE_NAME = re.compile(r"y|x_?[12₁₂]?|X[12]")
 _INPUT_NAME = re.compile(r"[xX]_?[\d₁₂]+")
+_ROW_NAMES = re.compile(r"(x_?[1₁] x_?[2₂]|x y) ([ytdc]|class|label|target)")
 _WITH_UNIT = re.compile(r"[$€£¥] ?-?\d[\d.,]*|-?\d[\d.,]* ?([%$€£¥]|°[CF]?|(?!st|nd|rd|th)[^\W\d]{1,4})")
 _RESULT_NAME = re.compile(r"α|ξ|.*\(x\)")
 
@@ -62,7 +63,7 @@ class ColumnProfile:
     has_units: bool
     """Most cells are numbers with a unit, a percent sign or a currency sign."""
     names_coordinates: bool
-    """Its cells are all different, and two of them are such as x1 and x2."""
+    """Its cells name two coordinates and a label, such as x1, x2 and y."""
 
     @classmethod
     def of(cls, name: str, cells: Sequence[Cell]) -> "ColumnProfile":
@@ -80,10 +81,7 @@ class ColumnProfile:
         is_boolean = bool(distinct) and None not in map(truth_value, distinct)
         numeric = is_numeric(cells)
         has_units = not numeric and 2 * sum(map(bool, map(_WITH_UNIT.fullmatch, classes))) > len(classes)
-        names_coordinates = (
-            len(distinct) == len(classes) <= 4
-            and sum(map(bool, map(_COORDINATE_NAME.fullmatch, distinct))) >= 2
-        )
+        names_coordinates = _ROW_NAMES.fullmatch(" ".join(classes).lower()) is not None
         traits = whole, counts_up, has_long_codes, is_split, is_boolean, has_units, names_coordinates
         return cls(name, numeric, len(classes), len(distinct), *traits)
 

@@ -325,7 +325,7 @@ def test_a_column_may_have_the_name_of_a_class(read):
             read(damaged + rows * 3)
 
 
-@pytest.mark.parametrize("names", [("-", "+"), ("−", "+"), ("-ve", "+ve")])
+@pytest.mark.parametrize("names", [("-", "+"), ("−", "+"), ("–", "+"), ("-ve", "+ve")])
 def test_the_class_with_a_plus_is_positive(names, read):
     points = read("x,y,label\n1,2,{1}\n2,3,{1}\n3,1,{0}\n4,2,{0}".format(*names))
     assert points.dataset().signs().tolist() == [1, 1, -1, -1]
@@ -354,3 +354,14 @@ def test_a_table_whose_rows_are_not_points_is_refused_unless_a_label_is_chosen(t
     with pytest.raises(ValueError, match=cause):
         read(text)
     assert len(read(text, label=3).X) == 3
+
+
+@pytest.mark.parametrize("count", [3, 4])
+def test_points_may_be_named_x1_and_x2(count, read):
+    rows = [f"x{row + 1},{row // 2},{row % 2},{1 if row else -1}" for row in range(count)]
+    assert len(read("\n".join(["point,a,b,class", *rows])).X) == count
+
+
+def test_whole_numbers_may_have_a_comma_and_a_space_between_them(read):
+    points = read("x, y, label\n1, 2, 0\n2, 3, 0\n3, 1, 1\n4, 2, 1\n")
+    assert (points.axis_names, points.X[0].tolist()) == (("x", "y"), [1, 2])
