@@ -51,8 +51,8 @@ def vector(values: Iterable[float], digits: int = 4) -> str:
 
 
 def percent(share: float | None) -> str:
-    """'12.5%', or a dash if there is no value."""
-    return "–" if share is None or math.isnan(share) else f"{share:.1%}"
+    """'12.5%', or a dash if there is no value. Halves go up, whatever their rounding error."""
+    return "–" if share is None or math.isnan(share) else f"{share + ROUNDING_NOISE:.1%}"
 
 
 def truncated(text: str, most: int) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QColor, QIcon, QPixmap
+from PySide6.QtGui import QColor, QIcon, QMouseEvent, QPixmap
 from PySide6.QtWidgets import (
     QComboBox,
     QHBoxLayout,
@@ -30,6 +30,7 @@ from core.text import counted
 from ..appearance import appearance
 from ..canvas.figure import paint_figure
 from ..drawing.symbols import class_icon
+from ..guard import guarded
 from ..jobs.wire import Failure
 from ..jobs.worker import Worker
 from ..widgets import Dialog, as_caption, button, describe, dialog_grid, label, size_within_screen
@@ -236,6 +237,7 @@ class TableDialog(Dialog):
         answer(self._reading.data, self._reading.source, self._reading.message)
 
 
+@guarded
 class ClassList(QListWidget):
     def __init__(self, choose: Callable[[tuple[str, ...]], None]) -> None:
         super().__init__()
@@ -265,6 +267,12 @@ class ClassList(QListWidget):
                 item.setIcon(
                     class_icon(appearance().theme, symbols[name]) if name in symbols else QIcon(blank)
                 )
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """A click anywhere on a row counts, as it does on a check box's caption."""
+        if event.button() == Qt.MouseButton.LeftButton and (item := self.itemAt(event.position().toPoint())):
+            is_ticked = item.checkState() == Qt.CheckState.Checked
+            item.setCheckState(Qt.CheckState.Unchecked if is_ticked else Qt.CheckState.Checked)
 
     def _ticked(self) -> tuple[str, ...]:
         items = map(self.item, range(self.count()))

@@ -9,6 +9,7 @@ from core.scene import Scene
 from core.studies.split import fresh_count, is_generated
 from core.text import brief, parse_number
 
+from ..appearance import appearance
 from ..controls.inputs import TextField
 from ..widgets import describe, label
 from .drawn import DrawnView
@@ -26,8 +27,8 @@ class _ShortField(TextField):
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:
-        width = self.fontMetrics().horizontalAdvance("0" * (self._digits + 2))
-        return QSize(width, super().sizeHint().height())
+        width = self.fontMetrics().horizontalAdvance("0" * self._digits)
+        return QSize(width + round(16 * appearance().theme.scale), super().sizeHint().height())
 
 
 class ValidationControls(QWidget):

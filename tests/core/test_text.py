@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from core.text import as_typed, brief, counted, number, parse_number, vector
+from core.text import as_typed, brief, counted, number, parse_number, percent, vector
 
 
 @pytest.mark.parametrize(
@@ -62,3 +62,7 @@ def test_a_typed_number_is_shown_as_it_was_typed():
 def test_what_is_not_clearly_a_number_is_refused(text):
     with pytest.raises(ValueError, match=r"is not a number|could mean 1234 or 1\.234"):
         parse_number(text)
+
+
+def test_a_tie_is_the_same_percentage_whatever_its_rounding_error():
+    assert {percent(0.0375 + error) for error in (-1e-16, 0, 1e-16)} == {"3.8%"}

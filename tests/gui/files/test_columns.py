@@ -38,7 +38,7 @@ def test_from_several_files_to_other_columns_and_classes(user, tmp_path):
 
     choose_from_axis(user, 0, "Columns and classes")
     QTest.mouseClick(field(user, "One against the rest"), LEFT)
-    untick(user, 2)
+    untick(user, 2, x=70)  # On the name, not on the box.
     QTest.mouseClick(user.shown("c, d"), LEFT)
     press(user, "Show")
     assert (user.scene.data.class_names, user.scene.data.axis_names) == (("Rest", "2"), ("c", "d"))

@@ -19,10 +19,10 @@ from .dialogs import button, dialog, drop, field, finish, name_file, open_dialog
 PENGUINS = SAMPLES[1].path
 
 
-def untick(user, row):
+def untick(user, row, x=10):
     classes = field(user, "Classes to keep")
     box = classes.visualItemRect(classes.item(row))
-    QTest.mouseClick(classes.viewport(), LEFT, pos=QPoint(box.left() + 10, box.center().y()))
+    QTest.mouseClick(classes.viewport(), LEFT, pos=QPoint(box.left() + x, box.center().y()))
     finish(user)
 
 
