@@ -138,7 +138,7 @@ def _contours(us: Floats, vs: Floats, J: Floats) -> list[tuple[float, Floats]]:
 
 def perceptron_landscape(scene: Scene, state: RunState, cut: Cut, bounds: Bounds) -> Landscape:
     """Each point is right on one side of a line in weight space, and beyond it costs in proportion."""
-    slopes, offsets, fixed = _constraints(scene, state, cut)
+    slopes, offsets, fixed, can_solve = _constraints(scene, state, cut)
     stride = 1 + (len(offsets) - 1) // MOST_SUMMED
     us, vs = grid_axes(bounds, GRID)
     some, their = slopes[::stride], offsets[::stride]
@@ -146,22 +146,26 @@ def perceptron_landscape(scene: Scene, state: RunState, cut: Cut, bounds: Bounds
     J = np.array([np.maximum(-(across + v * some[:, 1]), 0).sum(axis=1) for v in vs])
     contours = _contours(us, vs, fixed + J * len(offsets) / len(their))
     note = f"The contours are estimated from {len(their):,} of the points." if stride > 1 else ""
-    return Landscape(contours, _where_all_hold(slopes, offsets, bounds), note)
+    solutions = _where_all_hold(slopes, offsets, bounds) if can_solve else np.empty((0, 2))
+    return Landscape(contours, solutions, note)
 
 
-def _constraints(scene: Scene, state: RunState, cut: Cut) -> tuple[Floats, Floats, float]:
-    """J(u) = fixed + Σₚ max(0, −(slopesₚ·u + offsetsₚ))."""
-    data, weights = scene.data, WeightSpace(state).weights
+def _constraints(scene: Scene, state: RunState, cut: Cut) -> tuple[Floats, Floats, float, bool]:
+    """J(u) = fixed + Σₚ max(0, −(slopesₚ·u + offsetsₚ)). Also whether the other classes are told apart."""
+    data, weights = scene.run.points_at(state.step, scene.data), WeightSpace(state).weights
     inputs = np.column_stack([np.ones(len(data)), (data.X - state.scaling.mean) / state.scaling.scale])
     if data.is_two_class:
-        sign, bar, fixed = data.signs(), np.zeros(len(data)), 0.0
+        sign, bar, fixed, can_solve = data.signs(), np.zeros(len(data)), 0.0, True
     else:
         # This discriminant must top all others at its own points, and nowhere else.
         g, is_own = inputs @ weights.T, data.y == cut.row
         sign, bar = np.where(is_own, 1.0, -1.0), np.delete(g, cut.row, axis=1).max(axis=1)
-        fixed = float((bar - g[np.arange(len(data)), data.y])[~is_own].sum())
+        own = g[np.arange(len(data)), data.y]
+        fixed = float((bar - own)[~is_own].sum())
+        at_least_own = np.delete(g, cut.row, axis=1) >= own[:, np.newaxis]
+        can_solve = bool((at_least_own.sum(axis=1) == 1)[~is_own].all())
     rest = inputs[:, cut.hidden] * weights[cut.row, cut.hidden] - bar
-    return sign[:, np.newaxis] * inputs[:, list(cut.axes)], sign * rest, fixed
+    return sign[:, np.newaxis] * inputs[:, list(cut.axes)], sign * rest, fixed, can_solve
 
 
 def _where_all_hold(slopes: Floats, offsets: Floats, bounds: Bounds) -> Floats:

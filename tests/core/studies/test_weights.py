@@ -68,6 +68,24 @@ def test_the_perceptrons_landscape_is_its_criterion(axes, preset, row):
         assert criterion(scene, start_at(state, cut, corner)) == approx(0, abs=1e-9)
 
 
+def test_the_perceptrons_contours_are_for_the_points_as_they_were_at_that_step():
+    scene, cut, bounds = opening_scene().with_method("perceptron").at_step(18), Cut(), (-9, 9, -9, 9)
+    edited = scene.with_data(scene.data.added([(3, 6)] * 3, 0))
+    before, after = (
+        [level for level, _ in perceptron_landscape(each, analyse(each).detail, cut, bounds).contours]
+        for each in (scene.at_step(17), edited.at_step(17))
+    )
+    assert before and after == before
+
+
+@pytest.mark.parametrize("step", [0, 4])
+def test_there_is_no_solution_region_while_the_other_classes_are_confused(step):
+    scene = three_in_a_row(Scene()).with_method("perceptron").with_rule(mode="batch").at_step(step)
+    assert not len(
+        perceptron_landscape(scene, analyse(scene).detail, Cut((0, 1)), (-900, 900, -900, 900)).solutions
+    )
+
+
 @pytest.mark.parametrize("method", METHODS)
 def test_some_rows_of_the_table_are_those_of_the_whole(method):
     scene = separable(Scene()).with_method(method)
