@@ -158,7 +158,7 @@ class Term(Enum):
     MINIMUM = "Minimum", "", "The smallest J that any weights can have."
     GRADIENT = "Gradient", "∇", "The direction in which a function rises fastest. A step goes the other way."
     RATE = "Rate", "ρ", "The size of a step. If it is too large, the run diverges."
-    MOMENTUM = "Momentum", "", "A share of the last change that is added to the next one."
+    MOMENTUM = "Momentum", "μ", "A share of the last change that is added to the next one."
     STEP = "Step", "", "One change of the weights, or of α."
     EPOCH = "Epoch", "", "One pass through all the points."
     ONLINE = "Online, batch", "", "An online step uses one point. A batch step uses all the points."

@@ -10,7 +10,7 @@ from .result import Result
 from .scene import Scene
 from .scene_parts import MAX_PANELS, Panel, Split
 from .settings import Entry, Number, Switch
-from .text import brief, vector
+from .text import brief
 
 OUTCOMES = {"not_separable": "Not separable", "diverged": "Diverged", "failed": "No solution"}
 
@@ -107,7 +107,8 @@ def _phrases(scene: Scene) -> dict[str, tuple[str, bool]]:
     }
     if scene.is_stepped:
         rows = scene.run.start or ((0.0, 0.0, 0.0),)
-        found["start"] = "Start: {weights}".format(weights=" ".join(map(vector, rows))), True
+        starts = (f"w = ({brief(w1)}, {brief(w2)}), b = {brief(b)}" for b, w1, w2 in rows)
+        found["start"] = "Start: {weights}".format(weights="; ".join(starts)), True
     if scene.reads("solver") and scene.svm.solver == "sgd":
         rate = scene.svm.steps.rate
         found["rate"] = f"Rate ρ = {brief(rate)}" if rate else "Rate ρ: automatic", True

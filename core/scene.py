@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .annotations import Annotations, renumbered
 from .arrays import MAX_CLASSES, Indices, Mask, check_choice, check_count
@@ -199,13 +200,22 @@ class Scene:
         return replace(self, data=data, settings=self.settings.changed(**runs) if runs else self.settings)
 
     def without_rows(self, rows: Indices | Mask) -> "Scene":
-        """These points are deleted with their labels. Other labels stay on their points."""
-        return self._with_labels_after_deleting(rows).with_data(self.data.removed(rows))
+        """These points are deleted with their labels. Other labels and typed orders follow their points."""
+        return self._renumbered_without(rows).with_data(self.data.removed(rows))
 
-    def _with_labels_after_deleting(self, rows: Indices | Mask) -> "Scene":
+    def _renumbered_without(self, rows: Indices | Mask) -> "Scene":
         gone = np.zeros(len(self.data), bool)
         gone[rows] = True
-        return self._with_labels_moved(lambda row: None if gone[row] else row - int(gone[:row].sum()))
+
+        def new_row(row: int) -> int | None:
+            return None if row >= len(gone) or gone[row] else row - int(gone[:row].sum())
+
+        return self._with_labels_moved(new_row)._with_orders_moved(new_row)
+
+    def _with_orders_moved(self, new_row: Callable[[int], int | None]) -> "Scene":
+        runs = {name: run for name, run in vars(self.settings).items() if isinstance(run, SteppedRun)}
+        settings = self.settings.changed(**{name: run.renumbered(new_row) for name, run in runs.items()})
+        return replace(self._with_others(lambda other: other._with_orders_moved(new_row)), settings=settings)
 
     def _with_labels_moved(self, new_row: Callable[[int], int | None]) -> "Scene":
         annotations = renumbered(self.annotations, new_row)
@@ -266,6 +276,10 @@ class Scene:
 
     def with_rule(self, **changes: Any) -> "Scene":
         return self.with_run(self.run.with_rule(self.run.rule.changed(**changes)))
+
+    def with_start(self, weights: ArrayLike) -> "Scene":
+        """The run begins again, and so do those of the other panels."""
+        return self.restarted().with_run(self.run.with_start(weights))
 
     def with_view(self, **changes: object) -> "Scene":
         return replace(self, view=replace(self.view, **changes))  # type: ignore[arg-type]
@@ -391,5 +405,5 @@ class Scene:
             return replace(scene, settings=scene.settings.without_class(label))
 
         scene = forget(self)._with_others(forget)
-        scene = scene._with_labels_after_deleting(self.data.y == label)
+        scene = scene._renumbered_without(self.data.y == label)
         return replace(scene, generators=generators, validation=validation).with_data(data)

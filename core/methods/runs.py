@@ -1,5 +1,6 @@
 """What every run has in common, whether of a learner such as Widrow-Hoff or of a solver such as SMO."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
@@ -41,6 +42,10 @@ class SteppedRun:
 
     def after_edit(self, old: Dataset, new: Dataset) -> Self:
         raise NotImplementedError
+
+    def renumbered(self, new_row: Callable[[int], int | None]) -> Self:
+        """Before points are deleted. `new_row` gives None for those."""
+        return self
 
     def with_automatic_rate(self) -> Self:
         raise NotImplementedError

@@ -236,7 +236,7 @@ def folded_rows(document: Document, player: Player) -> list[Row]:
             numbers(
                 ("w₁", "w₂", "b"),
                 _start,
-                lambda scene, row: scene.with_run(scene.run.with_start([(row[2], *row[:2])])),
+                lambda scene, row: scene.with_start([(row[2], *row[:2])]),
                 captioned=True,
             ),
             lambda scene: scene.is_stepped and scene.data.is_two_class,

@@ -239,7 +239,7 @@ class WeightsView(DrawnView):
 
     def _start_from(self, state: RunState, place: Floats) -> None:
         start = start_at(state, self._cut, self.chart.viewport.rounded_to_pixel(place))
-        self.document.drag("Set the start", lambda scene: scene.with_run(scene.run.with_start(start)))
+        self.document.drag("Set the start", lambda scene: scene.with_start(start))
 
 
 def _name(state: RunState, weight: int) -> str:

@@ -88,3 +88,10 @@ def test_other_panels_let_go_of_a_class_that_is_removed():
     scene = side_by_side(three, three.with_svm(pair=(1, 2)))
     for changed in (scene.without_class(2), scene.with_new_data(SVM.data)):
         assert changed.panel(1).svm.pair is None
+
+
+def test_a_new_start_in_one_panel_restarts_them_all():
+    run = Scene(Dataset.of([[0, 0], [1, 1]], [0, 1]), method="widrow_hoff")
+    scene = side_by_side(run, run).at_step(18).with_start([(3, 1, 2)])
+    assert [scene.panel(index).step for index in (0, 1)] == [0, 0]
+    assert titles(scene)[0] == "Start: w = (1, 2), b = 3"

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -33,6 +33,10 @@ def checked_order(rows: Iterable[int]) -> tuple[int, ...]:
         if times > 1:
             raise ValueError(f"Point {row + 1} is in the order more than once. An epoch presents it once.")
     return order
+
+
+def renumbered_order(rows: Sequence[int], new_row: Callable[[int], int | None]) -> tuple[int, ...]:
+    return tuple(row for row in map(new_row, rows) if row is not None)
 
 
 def typed_order(first: Sequence[int], n: int) -> Indices:

@@ -1,7 +1,7 @@
 """A training run as a small frozen value: the rule, the start, the step and what changed on the way."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
@@ -12,6 +12,7 @@ from ...arrays import MAX_CLASSES, as_whole
 from ...dataset import Dataset
 from ...patch import Patch, difference
 from ..runs import SteppedRun, checked_step
+from .order import renumbered_order
 from .rule_settings import Rule
 
 WeightRows = tuple[tuple[float, float, float], ...]
@@ -103,6 +104,9 @@ class Run(SteppedRun):
 
     def with_automatic_rate(self) -> "Run":
         return self.with_rule(replace(self.rule, rate=None))
+
+    def renumbered(self, new_row: Callable[[int], int | None]) -> "Run":
+        return self.with_rule(replace(self.rule, order=renumbered_order(self.rule.order, new_row)))
 
     def presenting(self, *rows: int) -> "Run":
         return self._with(replace(self._present(), sample=rows[0]))

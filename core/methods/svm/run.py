@@ -1,12 +1,13 @@
 """A run of one of the SVM's stepped solvers, as a small frozen value."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from ...arrays import as_positive, as_whole
 from ...dataset import Dataset
 from ..runs import SteppedRun, checked_step
-from ..stepped.order import checked_order
+from ..stepped.order import checked_order, renumbered_order
 
 SolverKey = Literal["quadprog", "smo", "sgd"]
 SOLVER_NAMES = {"smo": "SMO", "sgd": "SGD"}
@@ -52,6 +53,9 @@ class SvmRun(SteppedRun):
     def after_edit(self, old: Dataset, new: Dataset) -> "SvmRun":
         """Once points are added or removed, the chosen rows may be other points."""
         return replace(self, chosen=()) if self.chosen and len(old) != len(new) else self
+
+    def renumbered(self, new_row: Callable[[int], int | None]) -> "SvmRun":
+        return replace(self, order=renumbered_order(self.order, new_row))
 
     def with_automatic_rate(self) -> "SvmRun":
         return replace(self, rate=None)

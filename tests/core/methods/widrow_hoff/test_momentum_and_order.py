@@ -3,8 +3,10 @@
 import numpy as np
 import pytest
 
-from core import Dataset, Rule, Run, Scene, analyse
+from core import Contents, Dataset, Rule, Run, Scene, analyse, side_by_side
+from core.files.scenes import dumps, loads
 from core.methods.stepped.order import parsed_order
+from core.methods.svm.run import SvmRun
 
 RNG = np.random.default_rng(3)
 Y = np.array([1.0, -1, 1, -1, -1, 1, -1])
@@ -73,3 +75,12 @@ def test_the_perceptron_follows_a_typed_order():
 def test_a_wrong_order_is_refused(text, message):
     with pytest.raises(ValueError, match=message):
         parsed_order(text, 7)
+
+
+def test_a_typed_order_follows_its_points_when_one_is_deleted():
+    scene = scene_of(rate=0.1, order=(5, 0, 2)).with_svm(sgd_run=SvmRun(order=(1, 6))).at_step(1)
+    fewer = side_by_side(scene, scene).without_rows([0])
+    for panel in map(fewer.panel, (0, 1)):
+        assert (panel.run.rule.order, panel.svm.sgd_run.order) == ((4, 1), (0, 5))
+    assert state_at(fewer, 1).last.sample.point == tuple(X[5])
+    assert loads(dumps(Contents(fewer))).scene == fewer
