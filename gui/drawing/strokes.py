@@ -44,11 +44,11 @@ def draw_curves(painter: QPainter, viewport: Viewport, curves: Iterable[Floats],
     painter.setPen(stroke)
     for curve in curves:
         pixels = viewport.pixels(curve)
-        if len(pixels) == 2:
-            # Qt draws a line ten times as fast as a polyline of one piece.
-            painter.drawLine(QLineF(*pixels.ravel().tolist()))
-        else:
+        if len(pixels) != 2:
             painter.drawPolyline(polygon(pixels))
+        elif not (line := QLineF(*pixels.ravel().tolist())).isNull():  # One of no length is faulty in a PDF.
+            # Qt draws a line ten times as fast as a polyline of one piece.
+            painter.drawLine(line)
 
 
 def draw_dashed(painter: QPainter, curves: Iterable[Floats], stroke: QPen) -> None:

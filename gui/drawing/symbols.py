@@ -85,6 +85,10 @@ def draw_mark(painter: QPainter, mark: Mark, x: float, y: float, scale: float = 
     if isinstance(mark, Symbol):
         draw_symbol(painter, mark, x, y)
     else:
+        if dashes := mark.dashPattern():
+            # The sample must hold the whole pattern and the next dash, or it could pass for a solid line.
+            room = 17 * scale / ((sum(dashes) + dashes[0]) * (mark.widthF() or 1))
+            (mark := QPen(mark)).setDashPattern([length * min(room, 1) for length in dashes])
         painter.setPen(mark)
         painter.drawLine(QLineF(x - 8.5 * scale, y, x + 8.5 * scale, y))
 

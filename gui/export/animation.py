@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter
 
 from core import panels
 from core.analysis import Analyser, analyse
@@ -72,10 +72,13 @@ def captioned(figure: Paint, scene: Scene, result: Result, theme: Theme) -> Pain
     run = result.detail_as(RunState)
     title = scene.notation.text((scene.at_step(run.step) if run else scene).description)
     readouts = {each.key: each.text for each in result.readouts}
+    short = panels.outcome(result) or f"Errors: {_errors(result)}"
     if scene.split:
         title = f"Step {scene.leader.step:,}" if scene.leader.can_step else title
         counts = [_errors(each) for each in result.panels]
-        outcome = "Errors: {counts}".format(counts="  |  ".join(counts)) if set(counts) - {"–"} else ""
+        outcome = short = (
+            "Errors: {counts}".format(counts="  |  ".join(counts)) if set(counts) - {"–"} else ""
+        )
     elif result.status != "solved":
         outcome = scene.notation.text(result.sentence)
     else:
@@ -88,14 +91,16 @@ def captioned(figure: Paint, scene: Scene, result: Result, theme: Theme) -> Pain
         figure(painter, _above_caption(area))
         painter.setClipRect(area)
         line = area.adjusted(8, area.height() - CAPTION_HEIGHT, -8, 0)
+        bold, plain = (QFontMetrics(theme.font(12, bold=is_bold)) for is_bold in (True, False))
+        room = round(line.width()) - 16
+        # Whole items are left out, and then the title gives way. No number is cut off.
+        text = outcome if bold.horizontalAdvance(title) + plain.horizontalAdvance(outcome) <= room else short
         painter.setFont(theme.font(12, bold=True))
         painter.setPen(QColor(theme.ink))
-        shown = painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, round(line.width()))
+        shown = bold.elidedText(title, Qt.TextElideMode.ElideMiddle, room - plain.horizontalAdvance(text))
         painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, shown)
-        room = round(line.width()) - painter.fontMetrics().horizontalAdvance(title) - 16
         painter.setFont(theme.font(12))
         painter.setPen(QColor(theme.muted))
-        text = painter.fontMetrics().elidedText(outcome, Qt.TextElideMode.ElideRight, room)
         painter.drawText(line, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, text)
 
     return paint

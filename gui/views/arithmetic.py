@@ -166,9 +166,13 @@ def _working(page: Page, box: QRectF, state: RunState, update: Update) -> float:
 
 def _rate(page: Page, x: float, baseline: float, update: Update) -> float:
     formula = r"\rho/\|\tilde{\mathbf{x}}_p\|^2=" if _is_normalised(update.rule) else r"\rho="
-    return page.text(
+    end = page.text(
         page.formula(x, baseline, formula) + 7, baseline, written(update.rate), bold=True, key="rate"
     )
+    if update.momentum is not None:
+        start = page.formula(end + 16, baseline, r"\mu=") + 7
+        end = page.text(start, baseline, as_typed(update.rule.mu), bold=True, key="mu")
+    return end
 
 
 def _weight_names(update: Update) -> tuple[str, str, str]:

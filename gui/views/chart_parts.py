@@ -222,7 +222,7 @@ class Legend:
             page.explain(sample.geometry().united(label.geometry()).translated(x, top), text)
             if value:
                 end = label.item.sceneBoundingRect().topRight()
-                baseline = end.y() + QFontMetricsF(label.item.font()).ascent()
+                baseline = end.y() + _ascent(label)
                 page.text(end.x() + 5, baseline, value, NOTE, page.theme.accent, True, key=text)
         return box
 
@@ -247,3 +247,11 @@ class Legend:
                 break
         legend.resize(legend.layout.preferredSize())
         legend.layout.activate()
+        middle = (LEGEND_ROW + QFontMetricsF(theme.font(NOTE)).capHeight()) / 2
+        for sample, label in legend.items:
+            # Centred by the capitals, since a font's line may have more room above than below.
+            label.item.setY(sample.y() + middle - label.y() - _ascent(label))
+
+
+def _ascent(label: pg.LabelItem) -> float:
+    return float(label.item.document().firstBlock().layout().lineAt(0).ascent())

@@ -136,7 +136,7 @@ class CurveView(DrawnView):
         spacing = int(past.steps[1]) if len(past.steps) > 2 else 1
         sampled = f" One step in {spacing:,} is drawn." if spacing > 1 else ""
         if page.is_figure:
-            return f"The cursor is at step {state.step:,}.{sampled}"
+            return f"The vertical line marks step {state.step:,}.{sampled}"
         if not self.timeline.furthest:
             return "The curves appear after the first step."
         return f"Drag to an earlier step.{sampled}"

@@ -154,7 +154,7 @@ class StepsView(DrawnView):
 
 def _draw_solvers(page: Page, choose: Callable[[str], None]) -> None:
     """Side by side on a wide page, and otherwise one below another."""
-    page.text(MARGIN, 28, "Choose a solver", 14, bold=True, key="step")
+    page.text(MARGIN, 28, "The solvers" if page.is_figure else "Choose a solver", 14, bold=True, key="step")
     top, gap = max(page.controls.bottom(), 36) + 10, 10
     width = page.width - 2 * MARGIN
     width = (width - 2 * gap) / 3 if page.is_wide else width

@@ -134,6 +134,13 @@ def test_a_longer_w_has_no_shorter_arrow_and_its_label_covers_no_point():
     assert (np.diff(lengths) > -1e-9).all()
 
 
+def test_the_head_of_the_arrow_stays_in_view():
+    scene, viewport = Scene(), Viewport((-5, 5, -8, 8), 300, 480)
+    picture = Picture(scene, Result("solved", ""), scene.view.layers, viewport, LIGHT)
+    tip = placed(Line((100, 100), 0.0), picture).tip
+    assert 0 <= tip.x() <= 300 and 0 <= tip.y() <= 480
+
+
 def test_no_method_has_settings_wider_than_the_column(user):
     column = user.window.column
     user.window.resize(1280, 540)

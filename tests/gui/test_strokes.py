@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from gui.canvas.layers.boundary import draw_background
 from gui.canvas.layers.projections import BIN_WIDTH, _longest_in_each_bin
 from gui.drawing.picture import LABEL_SIZE, PaintCache, Picture
 from gui.drawing.strokes import draw_dashed, pen, polygon
+from gui.drawing.symbols import draw_mark
 from gui.drawing.viewport import Viewport
 from gui.theme import LIGHT
 
@@ -77,3 +79,14 @@ def test_of_crowded_slack_the_longest_in_each_stripe_is_drawn():
     is_near = np.abs(place[:, np.newaxis] - kept_place) < BIN_WIDTH
     assert (is_near & (kept_height / height[:, np.newaxis] >= 1)).any(axis=1).all()
     assert len(kept) <= 2 * (np.ptp(place) / BIN_WIDTH + 2)
+
+
+def test_the_sample_of_a_line_with_long_dashes_has_a_gap():
+    image = QImage(40, 10, QImage.Format.Format_Grayscale8)
+    image.fill(0)
+    with QPainter(image) as painter:
+        draw_mark(painter, pen("white", 2.6, (12, 3)), 20, 5, 2)
+    assert (
+        "".join(key for key, _ in groupby(str(image.pixelColor(x, 5).red() // 128) for x in range(40)))
+        == "01010"
+    )

@@ -36,9 +36,14 @@ def draw_point_numbers(painter: QPainter, picture: Picture) -> None:
     painter.setPen(QColor(theme.ink))
     # Below and to the right, clear of a ring and of the point's label.
     gap = 2.0 * picture.radius * theme.scale
-    drop = gap + 0.8 * QFontMetricsF(painter.font()).capHeight()
+    metrics, line, margins = QFontMetricsF(painter.font()), picture.result.line, picture.result.margins
+    drop = gap + 0.8 * metrics.capHeight()
+    # A margin that falls to the right would cross the numbers of its points there, so they go on the left.
+    is_falling = line is not None and math.prod(line.w) > 0
+    crossed = margins.rows[margins.on_margin] if margins and is_falling else rows[:0]
     for row, (x, y) in zip(rows.tolist(), viewport.pixels(X[rows]).tolist(), strict=True):
-        painter.drawText(QPointF(x + gap, y + drop), str(row + 1))
+        shift = -gap - metrics.horizontalAdvance(str(row + 1)) if row in crossed else gap
+        painter.drawText(QPointF(x + shift, y + drop), str(row + 1))
 
 
 def draw_annotations(painter: QPainter, picture: Picture) -> None:

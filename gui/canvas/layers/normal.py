@@ -19,6 +19,8 @@ SHORTEST = 30
 """In pixels, as the head and the label need some room."""
 MOST_AVOIDED = 600
 """Among more points than this there is no clear place to look for."""
+CUT_OFF = 10
+"""An arrow whose head is out of view counts as lying on this many points."""
 
 
 class Arrow(NamedTuple):
@@ -95,6 +97,8 @@ def _hits(arrow: Arrow, picture: Picture, points: Floats | None, lines: list[Lin
     shaft = [(x0 + (x1 - x0) * part / 8, y0 + (y1 - y0) * part / 8) for part in range(9)]
     covers_shaft = any(left - 2 <= x <= right + 2 and top - 2 <= y <= bottom + 2 for x, y in shaft)
     hits = crossings + covers_shaft + sum(map(arrow.box.intersects, picture.label_boxes))
+    if not (0 <= x1 <= picture.viewport.width and 0 <= y1 <= picture.viewport.height):
+        hits += CUT_OFF
     if points is None:
         return hits
     reach = 2 * picture.radius * picture.theme.scale
