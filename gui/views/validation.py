@@ -30,6 +30,9 @@ class _ShortField(TextField):
         width = self.fontMetrics().horizontalAdvance("0" * self._digits)
         return QSize(width + round(16 * appearance().theme.scale), super().sizeHint().height())
 
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
 
 class ValidationControls(QWidget):
     def __init__(self, view: DrawnView, has_folds: bool) -> None:

@@ -157,3 +157,10 @@ def test_a_narrow_window_shows_the_whole_sentence_and_a_low_map_has_no_numbers(u
     texts, sentence = shown(user), user.window.status.sentence
     assert sentence.heightForWidth(sentence.width()) <= sentence.height()
     assert "best" in texts and not any(key.startswith("cell") for key in texts)
+
+
+def test_the_controls_of_the_tuning_view_fit_beside_the_plane(user):
+    user.window.resize(1024, 720)
+    user.begin_with(user.scene.with_view(panel="tuning"))
+    controls = user.window.drawer.view.controls
+    assert controls.layout().minimumSize().width() <= controls.width()
