@@ -206,16 +206,20 @@ class Scene:
     def _renumbered_without(self, rows: Indices | Mask) -> "Scene":
         gone = np.zeros(len(self.data), bool)
         gone[rows] = True
+        return self._renumbered(lambda row: None if gone[row] else row - int(gone[:row].sum()))
 
-        def new_row(row: int) -> int | None:
-            return None if row >= len(gone) or gone[row] else row - int(gone[:row].sum())
-
-        return self._with_labels_moved(new_row)._with_orders_moved(new_row)
-
-    def _with_orders_moved(self, new_row: Callable[[int], int | None]) -> "Scene":
-        runs = {name: run for name, run in vars(self.settings).items() if isinstance(run, SteppedRun)}
-        settings = self.settings.changed(**{name: run.renumbered(new_row) for name, run in runs.items()})
-        return replace(self._with_others(lambda other: other._with_orders_moved(new_row)), settings=settings)
+    def _renumbered(self, new_row: Callable[[int], int | None]) -> "Scene":
+        """Labels and typed orders follow their points. `new_row` gives None for a point that goes."""
+        self = self._with_others(lambda other: other._renumbered(new_row))
+        runs = {}
+        for name, run in vars(self.settings).items():
+            if isinstance(run, SteppedRun):
+                # An order may name a row that does not exist.
+                moved = run.renumbered(lambda row: new_row(row) if row < len(self.data) else None)
+                if moved is not run:
+                    runs[name] = moved
+        scene = replace(self, settings=self.settings.changed(**runs)) if runs else self
+        return scene._with_labels_moved(new_row)
 
     def _with_labels_moved(self, new_row: Callable[[int], int | None]) -> "Scene":
         annotations = renumbered(self.annotations, new_row)
@@ -362,7 +366,7 @@ class Scene:
             among_others = row - int(old[:row].sum())
             return among_others + len(drawn) * (among_others >= place)
 
-        return scene._with_labels_moved(new_row).with_data(others.spliced(place, place, drawn))
+        return scene._renumbered(new_row).with_data(others.spliced(place, place, drawn))
 
     def _place_in_sample(self, row: int) -> int:
         """Which draw of its generator a point is, even if earlier draws have been deleted or moved."""

@@ -44,7 +44,7 @@ class SteppedRun:
         raise NotImplementedError
 
     def renumbered(self, new_row: Callable[[int], int | None]) -> Self:
-        """Before points are deleted. `new_row` gives None for those."""
+        """Before an edit that gives points other rows. `new_row` gives None for a point that goes."""
         return self
 
     def with_automatic_rate(self) -> Self:

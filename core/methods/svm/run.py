@@ -55,7 +55,7 @@ class SvmRun(SteppedRun):
         return replace(self, chosen=()) if self.chosen and len(old) != len(new) else self
 
     def renumbered(self, new_row: Callable[[int], int | None]) -> "SvmRun":
-        return replace(self, order=renumbered_order(self.order, new_row))
+        return replace(self, order=renumbered_order(self.order, new_row)) if self.order else self
 
     def with_automatic_rate(self) -> "SvmRun":
         return replace(self, rate=None)

@@ -1,5 +1,7 @@
 """Momentum and a typed order, against plain loops."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -7,6 +9,7 @@ from core import Contents, Dataset, Rule, Run, Scene, analyse, side_by_side
 from core.files.scenes import dumps, loads
 from core.methods.stepped.order import parsed_order
 from core.methods.svm.run import SvmRun
+from core.presets import separable
 
 RNG = np.random.default_rng(3)
 Y = np.array([1.0, -1, 1, -1, -1, 1, -1])
@@ -84,3 +87,9 @@ def test_a_typed_order_follows_its_points_when_one_is_deleted():
         assert (panel.run.rule.order, panel.svm.sgd_run.order) == ((4, 1), (0, 5))
     assert state_at(fewer, 1).last.sample.point == tuple(X[5])
     assert loads(dumps(Contents(fewer))).scene == fewer
+
+
+def test_a_typed_order_follows_its_points_when_a_gaussian_gets_fewer():
+    scene = separable(Scene()).with_method("widrow_hoff").with_rule(order=(45, 2, 29, 999))
+    fewer = scene.with_generator(replace(scene.generators[0], count=10))
+    assert np.array_equal(fewer.data.X[list(fewer.run.rule.order)], scene.data.X[[45, 2]])
