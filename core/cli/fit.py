@@ -26,7 +26,7 @@ from ..settings import Choice, declarations
 from ..studies.confusion import balanced_error_of, confusion
 from ..studies.prediction import Prediction, predict
 from ..studies.split import described, split_of
-from ..text import as_typed, brief, counted, fraction, number, vector
+from ..text import as_typed, brief, counted, fraction, number, percent, vector
 from ..working import WRITERS, working
 from .options import add_scene_arguments, refuse, tell, typed_number
 from .reading import scene_from_arguments
@@ -291,7 +291,7 @@ def _text(scene: Scene, result: Result, entries: dict[str, Any], predictions: li
             rows.append((Verbatim(name), f"w = {vector(line['w'])}, b = {number(line['b'], scale=1)}"))
     if "test_errors" in entries:
         errors, count = entries["test_errors"], entries["test_points"]
-        rows.append(("Test errors", f"{errors:,} of {count:,} ({errors / count:.1%})"))
+        rows.append(("Test errors", f"{errors:,} of {count:,} ({percent(errors / count)})"))
     for each in predictions:
         summary, place = each.summary(data.class_names, scene.notation), [brief(x, 7) for x in each.point]
         if data.is_two_class and (exact := exact_outputs(result, each.point)):

@@ -12,7 +12,7 @@ from core.glossary import Term
 from core.notation import by_margin
 from core.studies.path import CPath, path_and_reading
 from core.studies.tuning import adopted
-from core.text import brief, number, to_figures
+from core.text import brief, number, percent, to_figures
 
 from ..document import Document
 from ..drawing.strokes import pen
@@ -140,7 +140,7 @@ class PathView(DrawnView):
         series_of = (_errors, _trade_off)[index]
         series = series_of(path, theme)
         current = {each.name: each.values for each in series_of(reading, theme)} if reading else {}
-        texts = [brief(float(now[0])) if index else f"{now[0]:.1f}%" for now in current.values()]
+        texts = [brief(float(now[0])) if index else percent(now[0] / 100) for now in current.values()]
         entries = [(each.stroke, each.name) for each in series]
         legend = self._legends[index].draw(page, area.left(), area.top(), entries, area.width(), texts)
         area = area.adjusted(-6, legend.height() + 6, -4, 0)

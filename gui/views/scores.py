@@ -174,7 +174,7 @@ def _matrix(page: Page, box: QRectF, matrix: Indices, names: tuple[str, ...]) ->
     page.regions.append(HitRegion(QRectF(right - 50, top - 22, 50, 22 + height * count), tip=RECALL_MEANING))
     baseline = top + height * count + 18
     page.note(right - 52, baseline, "Balanced error", "right")
-    page.text(right, baseline, f"{balanced_error_of(matrix):.1%}", align="right", key="balanced error")
+    page.text(right, baseline, percent(balanced_error_of(matrix)), align="right", key="balanced error")
     page.regions.append(HitRegion(QRectF(right - 140, baseline - 14, 140, 20), tip=BALANCED_MEANING))
     size = fitting(f"{matrix.max():,}", width - 4)
     for true, counts in enumerate(matrix.tolist()):
