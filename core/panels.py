@@ -107,7 +107,7 @@ def _phrases(scene: Scene) -> dict[str, tuple[str, bool]]:
     }
     if scene.is_stepped:
         rows = scene.run.start or ((0.0, 0.0, 0.0),)
-        starts = (f"w = ({brief(w1)}, {brief(w2)}), b = {brief(b)}" for b, w1, w2 in rows)
+        starts = (f"w = ({brief(w1, 4)}, {brief(w2, 4)}), b = {brief(b, 4)}" for b, w1, w2 in rows)
         found["start"] = "Start: {weights}".format(weights="; ".join(starts)), True
     if scene.reads("solver") and scene.svm.solver == "sgd":
         rate = scene.svm.steps.rate
