@@ -35,6 +35,11 @@ class Validation:
             object.__setattr__(self, "test_count", as_whole(self.test_count, "The size of the test set"))
             check_count(self.test_count)
 
+    @property
+    def has_file(self) -> bool:
+        """True also if the file has no points in the columns that are shown."""
+        return self.test_points is not None or bool(self.test_file)
+
     def for_new_data(self) -> "Validation":
         """A test file belongs to the points that it was read for."""
         return replace(self, test_points=None, test_file="")

@@ -115,7 +115,7 @@ def _write_subgradient_rule(out: Writer, scene: Scene, last: SubgradientUpdate) 
     out.say(
         r"Here $(@lambda_1, @lambda_2) = @decay$. That is $1/(@n\,@C)$@scaled, where $@n$ counts the points.",
         decay=vector(last.decay[1:]),
-        scaled=" over the square of each input's divisor" if last.scaling else "",
+        scaled=" divided by the square of each input's scale" if last.scaling else "",
     )
 
 

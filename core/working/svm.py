@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -66,7 +67,7 @@ class Solution:
         bound = self.C if self.is_exact else self.C * (1 - FIT_ERROR)
         return np.flatnonzero((self.alpha > 0) & ((self.alpha < bound) | (self.fit.margin != "l1")))
 
-    @property
+    @cached_property
     def has_spare_points(self) -> bool:
         """Whether the equations of the points on the margins are dependent. With L2 they never are."""
         on_margin = np.abs(self.margins.astype(float) - 1) < 1e-9

@@ -147,7 +147,7 @@ def _add_sample_commands(table: CommandTable, document: Document) -> None:
             "remove_test_file",
             "Stop using the test file",
             lambda: document.edit("Remove the test file", _without_test_file),
-            enabled=lambda: document.scene.validation != document.scene.validation.for_new_data(),
+            enabled=lambda: document.scene.validation.has_file,
         ),
     )
 

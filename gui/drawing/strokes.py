@@ -22,7 +22,7 @@ LONG_CURVE = 60
 
 def pen(colour: str | QColor, width: float, dashes: tuple[float, ...] = ()) -> QPen:
     """`dashes` are in pen widths. Round caps would cost eight times as much."""
-    result = QPen(QColor(colour))
+    result = QPen(QColor(colour))  # The constructor that also takes a width is slower.
     result.setWidthF(width)
     result.setCapStyle(Qt.PenCapStyle.FlatCap)
     if dashes:
@@ -46,7 +46,7 @@ def draw_curves(painter: QPainter, viewport: Viewport, curves: Iterable[Floats],
         pixels = viewport.pixels(curve)
         if len(pixels) != 2:
             painter.drawPolyline(polygon(pixels))
-        elif not (line := QLineF(*pixels.ravel().tolist())).isNull():  # One of no length is faulty in a PDF.
+        elif not (line := QLineF(*pixels.ravel().tolist())).isNull():  # Length 0 is an error in a PDF.
             # Qt draws a line ten times as fast as a polyline of one piece.
             painter.drawLine(line)
 

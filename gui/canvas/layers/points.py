@@ -49,7 +49,7 @@ def draw_points(
         return _draw_density(painter, data.subset(rows), viewport, theme)
     radius = marker_radius(len(rows) + visible_count)
     symbols = [class_symbol(theme, label, radius) for label in range(len(data.class_names))]
-    rows = _shuffled(rows) if len(rows) > 1 else rows
+    rows = _shuffled(rows)
     draw_symbols(painter, symbols, viewport.pixels(data.X[rows]), data.y[rows], exact)
     return len(rows)
 

@@ -142,7 +142,7 @@ class LineSystem:
         if len(points) == 2:
             (e1, e2), other = (points[1][0] - x0, points[1][1] - z0), labels[1] - y0
         else:
-            # Across the two points, w is what the others make it.
+            # With two points, the second equation is w·e = h·e, for e at right angles to d.
             e1, e2, other = -d2, d1, d1 * h2 - d2 * h1
         determinant = d1 * e2 - d2 * e1
         if not abs(determinant) > 1e-3 * max(scale1, scale2) ** 2:
